@@ -1,0 +1,1 @@
+"""lexstress hears which syllables a speaker stressed."""

@@ -1,0 +1,1 @@
+"""Forced alignment: where each word, syllable and vowel lies in a recording."""

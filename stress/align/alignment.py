@@ -1,0 +1,53 @@
+"""What the aligner finds. Times are seconds from the start of the `Recording`."""
+
+from dataclasses import dataclass
+
+from stress.lexicon.dictionary import Word
+from stress.lexicon.phones import Pronunciation
+
+
+@dataclass(frozen=True)
+class Phone:
+    label: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Syllable:
+    """A spoken syllable. `phones` is empty when its boundaries came from outside the aligner."""
+
+    index: int
+    start: float
+    end: float
+    vowel_start: float
+    vowel_end: float
+    phones: tuple[Phone, ...] = ()
+
+    @property
+    def vowel_span(self) -> tuple[float, float]:
+        return self.vowel_start, self.vowel_end
+
+
+@dataclass(frozen=True)
+class AlignedWord:
+    """The word at `index` in the text. A dropped syllable is absent; the rest keep their index."""
+
+    index: int
+    word: Word
+    pronunciation: Pronunciation
+    syllables: tuple[Syllable, ...]
+    confidence: float = 1.0
+
+    @property
+    def complete(self) -> bool:
+        return len(self.syllables) == len(self.pronunciation.syllables)
+
+
+# In the order spoken. A token with nothing to say, such as a dash, has no entry.
+Alignment = list[AlignedWord]
+
+
+def all_syllables(alignment: Alignment) -> list[Syllable]:
+    """The order in which features and classifiers list syllables."""
+    return [syllable for word in alignment for syllable in word.syllables]

@@ -1,0 +1,46 @@
+"""Kaldi's binary archives of float matrices, with their scp index."""
+
+import struct
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from stress.errors import LexstressError
+
+# After the key and a space: binary mark, type token, then rows and columns as sized integers.
+_HEADER = struct.Struct("<5sbibi")
+_FLOAT_MATRIX = b"\0BFM "
+
+
+def write_ark(path: Path, matrices: Iterable[tuple[str, np.ndarray]]) -> dict[str, int]:
+    """Write the archive and return each key's byte offset, for `scp_lines`."""
+    offsets = {}
+    with path.open("wb") as ark:
+        for key, matrix in matrices:
+            ark.write(key.encode() + b" ")
+            offsets[key] = ark.tell()
+            ark.write(_HEADER.pack(_FLOAT_MATRIX, 4, matrix.shape[0], 4, matrix.shape[1]))
+            ark.write(matrix.astype("<f4").tobytes())
+    return offsets
+
+
+def scp_lines(ark: Path, offsets: dict[str, int]) -> list[str]:
+    """Index lines for an archive. Give the path that it will have once its stage is complete."""
+    return [f"{key} {ark.absolute()}:{offset}\n" for key, offset in offsets.items()]
+
+
+def read_ark(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    """Every matrix of an archive, in order, holding one in memory at a time."""
+    size = path.stat().st_size
+    with path.open("rb") as ark:
+        while (start := ark.tell()) < size:
+            key = ark.read(1024).partition(b" ")[0]
+            ark.seek(start + len(key) + 1)
+            header = ark.read(_HEADER.size).ljust(_HEADER.size, b"\xff")
+            kind, _, rows, _, columns = _HEADER.unpack(header)
+            fits = min(rows, columns) >= 0 and ark.tell() + 4 * rows * columns <= size
+            if kind != _FLOAT_MATRIX or not fits:
+                raise LexstressError(f"{path}: the archive is damaged at byte {start}")
+            values = np.frombuffer(ark.read(4 * rows * columns), "<f4")
+            yield key.decode(errors="replace"), values.reshape(rows, columns)

@@ -1,0 +1,1 @@
+"""From typed text to words, phones, syllables and stress targets."""

@@ -1,0 +1,64 @@
+"""How a typed token is read aloud."""
+
+import re
+import unicodedata
+
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
+_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th"})
+_SIGNS = {"&": "and", "%": "percent", "+": "plus", "@": "at"}
+_CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
+_PART = re.compile(
+    r"(?P<currency>[$£€])?(?P<whole>\d{1,3}(?:,\d{3})+(?!\d)|\d+)"
+    r"(?:\.(?P<fraction>\d+)|(?P<ordinal>st|nd|rd|th)\b|(?P<plural>'?s)\b)?"
+    r"|(?P<word>[a-z]+(?:'[a-z]+)*)|(?P<sign>[&%+@])",
+    re.ASCII,
+)
+_LONGEST_NUMBER = 12  # digits; longer ones are read one by one
+
+
+def plain(token: str) -> str:
+    """Lower case, with straight apostrophes and no accents or invisible marks."""
+    letters = unicodedata.normalize("NFKD", token.translate(_APOSTROPHES)).casefold()
+    visible = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    return visible.translate(_LETTERS)
+
+
+def readings(token: str) -> list[tuple[str, ...]]:
+    """The ways to say a token, as lower-case words: `63` is `[("sixty", "three")]`."""
+    parts = list(_PART.finditer(plain(token)))
+    if not parts:
+        return []
+    if len(parts) == 1:
+        return _read(parts[0])
+    return [tuple(word for part in parts for word in _read(part)[0])]
+
+
+def _read(part: re.Match[str]) -> list[tuple[str, ...]]:
+    if part["word"]:
+        return [(part["word"],)]
+    if part["sign"]:
+        return [(_SIGNS[part["sign"]],)]
+    ways = _number(part)
+    if part["plural"]:
+        ways = [re.sub("y$", "ie", way) + "s" for way in ways]
+    if part["currency"]:
+        unit = _CURRENCIES[part["currency"]] + ("" if part["whole"] == "1" else "s")
+        ways = [f"{way} {unit}" for way in ways]
+    return list(dict.fromkeys(tuple(re.findall("[a-z]+", way)) for way in ways))
+
+
+def _number(part: re.Match[str]) -> list[str]:
+    from num2words import num2words
+
+    def one_by_one(digits: str) -> str:
+        return " ".join(num2words(int(digit)) for digit in digits)
+
+    digits = part["whole"].replace(",", "")
+    fraction = f" point {one_by_one(part['fraction'])}" if part["fraction"] else ""
+    if len(digits) > _LONGEST_NUMBER or (digits.startswith("0") and len(digits) > 1):
+        return [one_by_one(digits) + fraction]
+    british = num2words(int(digits), to="ordinal" if part["ordinal"] else "cardinal") + fraction
+    ways = [british.replace(" and ", " "), british]
+    if re.fullmatch(r"(1[1-9]|20)\d\d('?s)?", part[0]):
+        ways.insert(0, num2words(int(digits), to="year"))
+    return ways

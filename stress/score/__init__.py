@@ -1,0 +1,1 @@
+"""The one scoring path, from a recording and its text to verdicts."""

@@ -1,0 +1,1 @@
+"""Audio, and the measurements on it that every later step shares."""

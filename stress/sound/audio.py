@@ -1,0 +1,94 @@
+"""Any audio file or array, as 16 kHz mono samples."""
+
+import wave
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+
+from stress.errors import LexstressError
+
+RATE = 16_000
+MAX_SECONDS = 2 * 3600
+_TOO_LONG = f"longer than the limit of {MAX_SECONDS // 3600} hours; split the recording"
+# No protocol is allowed, so that a playlist cannot make FFmpeg open another file or a socket.
+# Streaming recorders leave a wrong length in the WAV header.
+_OPEN_OPTIONS = {"protocol_whitelist": "none", "ignore_length": "1"}
+
+
+def read_audio(path: Path) -> np.ndarray:
+    """The samples of a file in any format that FFmpeg decodes."""
+    try:
+        with path.open("rb") as file:
+            if not file.peek(1):
+                raise LexstressError("the file is empty")
+            with av.open(file, "r", options=_OPEN_OPTIONS, metadata_errors="ignore") as container:
+                if not container.streams.audio:
+                    raise LexstressError("the file has no sound track")
+                stream = container.streams.audio[0]
+                stream.codec_context.thread_count = 1
+                return _mono(_resampled(container.decode(stream)))
+    except (av.FFmpegError, ValueError) as error:
+        raise LexstressError(f"{path}: not audio, or damaged") from error
+    except OSError as error:
+        raise LexstressError(f"{path}: {error.strerror}") from error
+    except LexstressError as error:
+        raise LexstressError(f"{path}: {error}") from error
+
+
+def from_array(samples: np.ndarray, sample_rate: int) -> np.ndarray:
+    """The same for an array of any number type, with one axis or with channels on the shorter."""
+    if samples.ndim not in (1, 2) or samples.size == 0 or sample_rate <= 0:
+        raise LexstressError("audio must be a non-empty array of one or two axes, with its rate")
+    channels = np.atleast_2d(samples).astype(np.float32)
+    if np.issubdtype(samples.dtype, np.integer):
+        limits = np.iinfo(samples.dtype)
+        channels = (channels - limits.min) / ((limits.max - limits.min + 1) / 2) - 1
+    if channels.shape[0] > channels.shape[1]:
+        channels = channels.T
+    mono = _mono([channels], sample_rate)
+    if sample_rate == RATE:
+        return mono
+    frame = av.AudioFrame.from_ndarray(mono[None], format="fltp", layout="mono")
+    frame.sample_rate = sample_rate
+    return _mono(_resampled([frame]))
+
+
+def write_wav(path: Path, samples: np.ndarray) -> None:
+    """Save 16 kHz samples as 16-bit PCM."""
+    with path.open("wb") as file, wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        wav.writeframes(np.round(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes())
+
+
+def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[np.ndarray]:
+    resampler = av.AudioResampler(format="fltp", rate=RATE, frame_size=4 * RATE)
+    for frame in frames:
+        frame.pts = None
+        yield from (block.to_ndarray() for block in resampler.resample(frame))
+    yield from (block.to_ndarray() for block in resampler.resample(None))
+
+
+def _mono(blocks: Iterable[np.ndarray], rate: int = RATE) -> np.ndarray:
+    """The channel that carries the speech: mixing would add the other's noise, or cancel."""
+    kept, length = [], 0
+    for block in blocks:
+        kept.append(block)
+        length += block.shape[1]
+        if length > MAX_SECONDS * rate:
+            raise LexstressError(_TOO_LONG)
+        if not np.isfinite(block).all():
+            raise LexstressError("the audio holds values that are not numbers")
+    if not length:
+        raise LexstressError("the audio holds no samples")
+    channel = 0
+    if len(kept[0]) > 1:
+        # Speech comes and goes, while hum and hiss are steady.
+        parts = (part for block in kept for part in _tenths(block, rate))
+        channel = int(np.std([part.std(axis=1) for part in parts], axis=0).argmax())
+    return np.concatenate([block[channel] for block in kept])
+
+
+def _tenths(block: np.ndarray, rate: int) -> list[np.ndarray]:
+    return np.array_split(block, max(1, block.shape[1] * 10 // rate), axis=1)
