@@ -1,0 +1,1 @@
+"""Training torch networks, and saving them as ONNX. Nothing on the scoring path imports this."""
