@@ -1,0 +1,5 @@
+"""The reader is in the package, so that other recipes can join this corpus with others."""
+
+from stress.corpus.layouts.speechocean762 import prepare
+
+__all__ = ["prepare"]

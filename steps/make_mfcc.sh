@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# steps/make_mfcc.sh [options] <data> <mfcc>
+. "$(dirname "$0")/../path.sh" && exec lexstress step make_mfcc --conf "$LEXSTRESS_ROOT/conf" "$@"

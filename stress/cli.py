@@ -1,0 +1,73 @@
+"""The `lexstress` command. It imports only the module of the command that was asked for."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from stress.errors import LexstressError
+from stress.threads import one_thread_each
+
+# Each module has `add_arguments(parser)` and `run(args)`.
+COMMANDS = {
+    "score": ("stress.clinic.score_command", "score a recording, a sheet of trials or a folder"),
+    "serve": ("stress.clinic.serve_command", "open the practice page on this computer"),
+    "step": ("stress.recipe.step_command", "run one step of a recipe"),
+    "new-recipe": ("stress.recipe.scaffold", "start a recipe for a new corpus"),
+    "sweep": ("stress.evaluate.sweep", "sweep Shahin et al.'s network and draw their figures"),
+    "tables": ("stress.evaluate.tables", "write Jenkin and Scordilis's tables"),
+    "benchmark": ("stress.benchmark.command", "measure accuracy and speed"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    one_thread_each()
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = _Parser(prog="lexstress", description="Hears which syllables a speaker stressed.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    subparsers = {
+        name: commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for name, (_, summary) in COMMANDS.items()
+    }
+    # The first word alone: this prints the help, or refuses an unknown command.
+    if not words or words[0] not in COMMANDS:
+        parser.parse_args(words[:1])
+    try:
+        command = import_module(COMMANDS[words[0]][0])
+        command.add_arguments(subparsers[words[0]])
+        return command.run(subparsers[words[0]].parse_args(words[1:])) or 0
+    except KeyboardInterrupt:
+        print("lexstress: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        return 141
+    except Exception as error:
+        # A fault of ours keeps its traceback, unless a log holds it already.
+        expected = isinstance(error, LexstressError | OSError | ModuleNotFoundError)
+        if not expected and not hasattr(error, "__notes__"):
+            raise
+        print(f"lexstress: {_one_line(error)}", file=sys.stderr)
+        return 1
+
+
+def _one_line(error: Exception) -> str:
+    if isinstance(error, LexstressError):
+        cause = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, ModuleNotFoundError):
+        cause = f"this command needs {error.name}, which is not installed; see the README's set-up"
+    else:
+        cause = f"{type(error).__name__}: {error}"
+    notes = "".join(f" ({note})" for note in getattr(error, "__notes__", []))
+    return " ".join(cause.splitlines()) + notes
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Corpora: their layouts, checks, splits and manifests."""

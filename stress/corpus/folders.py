@@ -1,0 +1,25 @@
+"""Finding a corpus's files."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+_RUN_LOCK = ".run.lock"  # marks the --exp folder of run.sh, which may lie inside a corpus
+
+
+def walk(root: Path) -> Iterator[Path]:
+    """Every file in a fixed order, through links, without hidden files and experiment folders."""
+    seen = set()
+    for folder, inner, names in os.walk(root, followlinks=True):
+        real = os.path.realpath(folder)
+        skip = real in seen or (_RUN_LOCK in names and Path(folder) != root)
+        seen.add(real)
+        inner[:] = [] if skip else sorted(name for name in inner if not name.startswith("."))
+        if not skip:
+            yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

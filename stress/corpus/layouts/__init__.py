@@ -1,0 +1,1 @@
+"""Readers of corpus folders. Each `prepare(root)` yields utterances, faults and notes."""

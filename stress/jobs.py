@@ -1,0 +1,174 @@
+"""One parallel map, over local processes or Slurm jobs."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from stress.errors import LexstressError
+from stress.threads import one_thread_each
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+_AHEAD = 4  # tasks in flight per worker: keeps them busy, and finished results few
+
+
+@dataclass(frozen=True)
+class Job(Generic[Task, Result]):
+    """One call, with everything that it prints kept in its own log."""
+
+    function: Callable[[Task], Result]
+    task: Task
+    log: Path | None
+
+    def __call__(self) -> Result:
+        if self.log is None:
+            return self.function(self.task)
+        with _output_to(self.log):
+            started = time.perf_counter()
+            print(f"# {time.ctime()}: started in process {os.getpid()}", flush=True)
+            try:
+                result = self.function(self.task)
+            except Exception as error:
+                traceback.print_exc()
+                error.add_note(f"log: {self.log}")
+                raise
+            print(f"# finished in {time.perf_counter() - started:.2f} s")
+            return result
+
+
+def usable_cores() -> int:
+    """The default for --nj."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Jobs:
+    """Runs `nj` tasks at a time. With `slurm`, the table of conf/slurm.toml, on the cluster."""
+
+    def __init__(
+        self, nj: int = 1, log_dir: Path | None = None, slurm: dict[str, Any] | None = None
+    ) -> None:
+        if nj < 1:
+            raise LexstressError("--nj must be 1 or more")
+        self.nj = nj
+        self._log_dir = log_dir
+        self._slurm = slurm
+        self._pool: ProcessPoolExecutor | None = None
+
+    def map(
+        self, name: str, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> list[Result]:
+        """`function`, which must be module-level, on each task. Results keep the tasks' order."""
+        return list(self.imap(name, function, tasks))
+
+    def imap(
+        self,
+        name: str,
+        function: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        size: Callable[[Task], int] = lambda _: 1,
+        unit: str = "job",
+    ) -> Iterator[Result]:
+        """As `map`, with few results in memory. A task adds `size` units to the progress bar."""
+        from tqdm import tqdm
+
+        if self._log_dir:
+            self._log_dir.mkdir(parents=True, exist_ok=True)
+        jobs = [
+            Job(function, task, self._log_dir and self._log_dir / f"{name}.{number}.log")
+            for number, task in enumerate(tasks, 1)
+        ]
+        results: Iterator[Result]
+        if self._slurm is not None and self._log_dir:
+            from stress.slurm import run_on_slurm
+
+            results = run_on_slurm(name, jobs, self.nj, self._slurm, self._log_dir / "slurm")
+        elif self.nj == 1 or len(jobs) == 1:
+            results = (job() for job in jobs)
+        else:
+            results = self._in_pool(name, jobs)
+        sizes = [size(job.task) for job in jobs]
+        with tqdm(desc=name, total=sum(sizes), unit=unit, leave=False, disable=None) as bar:
+            for result, done in zip(results, sizes, strict=True):
+                bar.update(done)
+                yield result
+
+    def close(self) -> None:
+        """Stop the workers now, freeing their memory. The next `map` starts new ones."""
+        if pool := self._pool:
+            self._pool = None
+            # Before Python 3.14 the pool has no public way to stop a task that is running.
+            for worker in list(pool._processes.values()):
+                worker.kill()
+            pool.shutdown(cancel_futures=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _in_pool(self, name: str, jobs: list[Job[Task, Result]]) -> Iterator[Result]:
+        if self._pool is None:
+            one_thread_each()
+            # A forked worker would inherit the locks of torch's and ONNX Runtime's threads.
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self.nj, context, _start_worker)
+        running: deque[Future[Result]] = deque()
+        try:
+            for job in jobs:
+                running.append(self._pool.submit(job))
+                if len(running) > _AHEAD * self.nj:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor as error:
+            self.close()
+            died = LexstressError(f"{name}: a worker was killed or ran out of memory; run again")
+            if self._log_dir:
+                died.add_note(f"log: {self._log_dir / name}.*.log")
+            raise died from error
+        finally:
+            if running:
+                self.close()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def _output_to(log: Path) -> Iterator[None]:
+    """Redirects the descriptors, not `sys.stderr`, so that Kaldi's C++ messages are kept too."""
+
+    def point(targets: Iterable[int]) -> None:
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        finally:
+            for target, descriptor in zip(targets, (1, 2), strict=True):
+                os.dup2(target, descriptor)
+
+    with log.open("ab") as file, os.fdopen(os.dup(1), "w") as out, os.fdopen(os.dup(2), "w") as err:
+        point([file.fileno()] * 2)
+        try:
+            yield
+        finally:
+            point([out.fileno(), err.fileno()])

@@ -1,0 +1,1 @@
+"""The recipe: corpus-independent steps, and the stamps that make them resumable."""

@@ -1,0 +1,79 @@
+"""Settings: the defaults in a folder of TOML files, with a recipe's overrides on top."""
+
+import tomllib
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from stress.errors import LexstressError
+from stress.files import read_text
+
+Settings = dict[str, Any]
+_KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    list: "a list in brackets",
+    dict: "a table",
+}
+
+
+def load_settings(conf: Path, overrides: Iterable[Path | str] = ()) -> Settings:
+    """Every table of `conf/*.toml`, then each override: a TOML file, or a line `a.b = 1`."""
+    files = sorted(conf.glob("*.toml"))
+    if not files:
+        raise LexstressError(f"{conf}: no settings here; give the conf folder with --conf")
+    settings: Settings = {}
+    for file in files:
+        _declare(settings, _parse(read_text(file), file), f"{file}: ")
+    for source in overrides:
+        text = read_text(source) if isinstance(source, Path) else source
+        settings = _overridden(settings, _parse(text, source), str(source), "")
+    return settings
+
+
+def lookup(settings: Settings, key: str) -> Any:
+    """The value or table at a dotted key such as `split.test_speakers`."""
+    for part in key.split("."):
+        settings = settings[part]
+    return settings
+
+
+def _parse(text: str, source: Path | str) -> Settings:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise LexstressError(f"{source}: not valid TOML: {error}") from error
+
+
+def _declare(settings: Settings, defaults: Settings, where: str) -> None:
+    for key, value in defaults.items():
+        if key not in settings:
+            settings[key] = value
+        elif isinstance(value, dict) and isinstance(settings[key], dict):
+            _declare(settings[key], value, f"{where}{key}.")
+        else:
+            raise LexstressError(f"{where}{key} is already set by another file in that folder")
+
+
+def _overridden(default: Any, value: Any, source: str, key: str) -> Any:
+    if type(default) is float and type(value) is int:
+        return float(value)
+    if type(value) is not type(default):
+        raise LexstressError(f"{source}: {key} must be {_KINDS[type(default)]}, not {value!r}")
+    # An empty default list or table takes anything.
+    if isinstance(default, list) and default and not isinstance(default[0], dict):
+        return [_overridden(default[0], item, source, f"each item of {key}") for item in value]
+    if not (isinstance(default, dict) and default):
+        return value
+    merged = dict(default)
+    for name, item in value.items():
+        inner = f"{key}.{name}".lstrip(".")
+        if name not in default:
+            near = get_close_matches(name.lower(), default, 1)
+            hint = f"did you mean {near[0]}?" if near else f"known: {', '.join(default)}"
+            raise LexstressError(f"{source}: {inner} is not a setting; {hint}")
+        merged[name] = _overridden(default[name], item, source, inner)
+    return merged
