@@ -1,0 +1,1 @@
+"""Stress classifiers and their model folders. Only the `training` folder imports torch."""

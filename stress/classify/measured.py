@@ -1,0 +1,38 @@
+"""What the papers' classifiers share: stage 5's features go into one ONNX network."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from stress.align.alignment import Alignment
+from stress.classify.methods import CLASSIFIER, Method
+from stress.features.matrices import Matrices
+from stress.features.sets import extractor
+from stress.onnx_model import OnnxModel
+from stress.sound.recording import Recording
+
+
+class FeatureClassifier(ABC):
+    """It is given sound measurements and which syllables share a word, and nothing else."""
+
+    tells_ss_from_ww = True
+
+    def __init__(self, folder: Path, method: Method, features: Mapping[str, Any]) -> None:
+        self.method = method
+        self._features = features
+        self._network = OnnxModel(folder / CLASSIFIER)
+
+    def hear(self, recording: Recording, alignment: Alignment) -> np.ndarray:
+        matrices = extractor(self.method["features"])(recording, alignment, self._features)
+        words = np.repeat(np.arange(len(alignment)), [len(word.syllables) for word in alignment])
+        return self.from_features(Matrices.of(matrices), words)
+
+    @abstractmethod
+    def from_features(self, matrices: Matrices, words: np.ndarray) -> np.ndarray:
+        """As `hear`, from one utterance's features and the number of each syllable's word."""
+
+    def _probabilities(self, inputs: np.ndarray) -> np.ndarray:
+        return self._network(inputs=inputs)[0]

@@ -1,0 +1,114 @@
+"""A model folder: model.json, an aligner and a classifier. It holds data and never code."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from stress.align.aligner import Aligner
+from stress.align.alignment import Alignment
+from stress.classify.methods import Classifier, Method, load_classifier
+from stress.corpus.folders import checksum, walk
+from stress.errors import LexstressError
+from stress.sound.recording import Recording
+
+FORMAT = 1
+DESCRIPTION = "model.json"
+ALIGNER = "aligner"
+
+
+@dataclass(frozen=True)
+class Model:
+    """`speakers` are all who trained or tuned the aligner or the classifier."""
+
+    folder: Path
+    name: str
+    settings: Method
+    speakers: frozenset[str]
+    calibration: dict[str, Any] | None
+    aligner: Aligner
+    classifier: Classifier
+
+    @classmethod
+    def load(cls, folder: Path, *, for_trials: bool = True) -> "Model":
+        """Without `for_trials`, a model that cannot tell SS from WW loads too, to be measured."""
+        described = read_description(folder)
+        for name, expected in described["files"].items():
+            if not (folder / name).is_file():
+                raise LexstressError(f"{folder / name}: missing from the model folder")
+            if checksum(folder / name) != expected:
+                raise LexstressError(f"{folder / name}: damaged; copy or train the model again")
+        classifier = load_classifier(folder, described["settings"], described["features"])
+        if for_trials and not classifier.tells_ss_from_ww:
+            raise LexstressError(
+                f"{folder}: the method {described['method']} cannot tell SS from WW, so it does "
+                "not score trials; use a model such as raw4"
+            )
+        return cls(
+            folder,
+            described["method"],
+            described["settings"],
+            frozenset().union(*described["speakers"].values()),
+            described["calibration"],
+            Aligner.load(folder / ALIGNER),
+            classifier,
+        )
+
+    def hear(self, recording: Recording, alignment: Alignment) -> np.ndarray:
+        """P(zero), P(primary) and P(secondary) for each of `all_syllables(alignment)`."""
+        if not any(word.syllables for word in alignment):
+            return np.empty((0, 3), np.float32)
+        return self.classifier.hear(recording, alignment)
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    path = folder / DESCRIPTION
+    if not path.is_file():
+        inner = sorted(found.parent.name for found in folder.glob(f"[!.]*/{DESCRIPTION}"))
+        hint = f"; choose one inside it: {', '.join(inner)}" if inner else ""
+        raise LexstressError(f"{folder}: not a model folder, as it has no {DESCRIPTION}{hint}")
+    damaged = LexstressError(f"{path}: damaged or edited; copy or train the model again")
+    try:
+        described = json.loads(path.read_bytes())
+        newer = described["format"] > FORMAT
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise damaged from error
+    if newer:
+        raise LexstressError(f"{path}: model format {described['format']} needs a newer lexstress")
+    if described.pop("checksum", None) != _digest(described):
+        raise damaged
+    return dict(described)
+
+
+def write_description(
+    folder: Path,
+    name: str,
+    method: Method,
+    features: Mapping[str, Any],
+    speakers: Mapping[str, Iterable[str]],
+    calibration: Mapping[str, Any] | None = None,
+) -> None:
+    """Complete a folder whose other files are in place. `speakers` is by the part they trained."""
+    # A model card may be reworded without making the model a damaged one.
+    files = [path for path in walk(folder) if path.name != DESCRIPTION and path.suffix != ".md"]
+    described = {
+        "format": FORMAT,
+        "method": name,
+        "settings": method,
+        "features": features,
+        "calibration": calibration,
+        "files": {path.relative_to(folder).as_posix(): checksum(path) for path in files},
+        "speakers": {part: sorted(set(names)) for part, names in speakers.items()},
+    }
+    described = json.loads(json.dumps(described))
+    (folder / DESCRIPTION).write_text(
+        json.dumps(described | {"checksum": _digest(described)}, indent=1) + "\n"
+    )
+
+
+def _digest(described: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()

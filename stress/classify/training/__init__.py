@@ -1,0 +1,1 @@
+"""Training each family of methods. Scoring imports nothing from here."""

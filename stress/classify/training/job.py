@@ -1,0 +1,83 @@
+"""What a family's `train(job, folder)` is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from stress.classify.methods import FAMILIES, Classifier, Method, chosen, load_classifier
+from stress.errors import LexstressError
+from stress.features.matrices import Matrices
+from stress.features.table import LABELS, SyllableTable
+from stress.jobs import Jobs
+from stress.settings import Settings
+
+LEAST_EXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`speakers` are all whose speech trained or tuned the classifier."""
+
+    speakers: set[str]
+    calibration: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    """`folders` holds the recipe's earlier folders by name: "features", "data", "ali" and so on."""
+
+    name: str
+    method: Method
+    settings: Settings
+    folders: dict[str, Path]
+    jobs: Jobs = field(default_factory=Jobs)
+    after_epoch: Callable[[Any, Any], None] | None = None  # see `stress.learn.trainer.train`
+
+    @property
+    def seed(self) -> int:
+        return int(self.settings["seed"])
+
+    @property
+    def feature_settings(self) -> dict[str, Any]:
+        return dict(self.settings["features"].get(self.method["features"], {}))
+
+    @cached_property
+    def table(self) -> SyllableTable:
+        return SyllableTable.read(self.folders["features"] / LABELS)
+
+    def features(self, wanted: np.ndarray) -> Matrices:
+        """Stage 5's matrices for the rows of `table` that are wanted."""
+        return self.table.read_features(self.folders["features"] / self.method["features"], wanted)
+
+    def run(self, folder: Path) -> Trained:
+        """Train, and write the classifier's files."""
+        import torch
+
+        torch.set_num_threads(1)  # sums in another order would make --nj change the result
+        torch.set_flush_denormal(True)
+        torch.manual_seed(self.seed)
+        family = chosen(self.method, "family", {name: name for name in FAMILIES})
+        try:
+            return import_module(f"{__package__}.{family}").train(self, folder)
+        except LexstressError as error:
+            raise LexstressError(f"method {self.name}: {error}") from error
+        finally:
+            torch.set_flush_denormal(False)
+
+    def classifier(self, folder: Path) -> Classifier:
+        return load_classifier(folder, self.method, self.feature_settings)
+
+
+def check_enough(train_labels: np.ndarray, dev_labels: np.ndarray, what: str) -> None:
+    kinds = len(np.unique(train_labels))
+    if len(train_labels) < LEAST_EXAMPLES or kinds < 2 or not len(dev_labels):
+        raise LexstressError(
+            f"too little to train on: {len(train_labels)} labelled {what} of {kinds} classes for "
+            f"training and {len(dev_labels)} for development; it needs {LEAST_EXAMPLES} of two "
+            "classes, and a development speaker"
+        )

@@ -1,0 +1,1 @@
+"""Measuring classifiers: stage 7's results, and the papers' experiments."""

@@ -1,0 +1,40 @@
+"""Cutting short frames out of syllables' nuclei, many at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from stress.align.alignment import Syllable
+from stress.features.matrices import runs
+from stress.sound.pitch import Span
+
+_BLOCK = 64  # nuclei at a time: keeps the work in cache, and memory flat on long recordings
+
+
+def in_blocks(syllables: Sequence[Syllable]) -> Iterator[Sequence[Syllable]]:
+    return (syllables[first : first + _BLOCK] for first in range(0, len(syllables), _BLOCK))
+
+
+def nucleus_frames(
+    samples: np.ndarray, rate: int, spans: Sequence[Span], hop: int, window: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The frames of all spans, and how many each has: one centred on every hop, and at least one.
+
+    A frame that would reach past an end of the recording is moved inside it.
+    """
+    starts, ends = np.array(spans).T * rate
+    counts = np.maximum(1, np.round((ends - starts) / hop)).astype(int)
+    firsts = runs(np.round(starts).astype(int) + (hop - window) // 2, counts, hop)
+    if len(samples) < window:
+        samples = np.pad(samples, (0, window - len(samples)))
+    return sliding_window_view(samples, window)[firsts.clip(0, len(samples) - window)], counts
+
+
+def highest_and_mean(pitch: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Of each run of `counts` frames, over its voiced ones; 0 and 0 where there are none."""
+    starts = np.cumsum(counts) - counts
+    hertz = np.nan_to_num(pitch)
+    voiced = np.maximum(1, np.add.reduceat(hertz > 0, starts, dtype=int))
+    mean = np.add.reduceat(hertz, starts) / voiced
+    return np.column_stack([np.maximum.reduceat(hertz, starts), mean])

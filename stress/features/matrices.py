@@ -1,0 +1,47 @@
+"""Many syllables' matrices in one block of memory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Matrices:
+    """Matrix `i` is `lengths[i]` rows of `values`, from row `starts[i]`."""
+
+    values: np.ndarray
+    lengths: np.ndarray
+
+    @classmethod
+    def of(cls, matrices: Iterable[np.ndarray | None]) -> "Matrices":
+        """None stands for a syllable with no features, and takes no rows."""
+        block, lengths, columns = bytearray(), [], 1
+        for matrix in matrices:
+            lengths.append(0 if matrix is None else len(matrix))
+            if matrix is not None:
+                block += matrix.astype(np.float32, copy=False).tobytes()
+                columns = matrix.shape[1]
+        return cls(np.frombuffer(block, np.float32).reshape(-1, columns), np.array(lengths, int))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.cumsum(self.lengths) - self.lengths
+
+    def take(self, chosen: np.ndarray) -> "Matrices":
+        lengths = self.lengths[chosen]
+        return Matrices(self.values[runs(self.starts[chosen], lengths)], lengths)
+
+    def means(self) -> np.ndarray:
+        """The mean row of each matrix. None may be empty."""
+        return np.add.reduceat(self.values, self.starts) / self.lengths[:, None].astype(np.float32)
+
+
+def runs(starts: np.ndarray, lengths: np.ndarray, step: int = 1) -> np.ndarray:
+    """`lengths[i]` numbers counting up by `step` from each `starts[i]`, end to end."""
+    before = np.cumsum(lengths) - lengths
+    return np.repeat(starts - before * step, lengths) + np.arange(lengths.sum()) * step
