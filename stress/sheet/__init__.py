@@ -1,0 +1,1 @@
+"""Trials as people list them: in a sheet, a TextGrid tier or the names of files."""

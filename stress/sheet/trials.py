@@ -1,0 +1,139 @@
+"""Trials, made from rows of text cells wherever those came from."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stress.errors import LexstressError
+from stress.sheet.ratings import Rating, find_raters, parse_rating
+from stress.sheet.tiers import tier_records
+from stress.sheet.values import decimal_mark, iso_dates, seconds
+
+MAX_TRIALS = 50_000
+FAULT = "\0fault"  # the key under which a record says why it cannot be scored
+Record = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One attempt. `audio` is the name as typed, and `path` the file that it means.
+
+    `date` is in ISO form unless it was unclear. `cells` holds the row's other columns as typed.
+    A trial with a `fault` cannot be scored, for that reason.
+    """
+
+    row: int
+    audio: str
+    path: Path
+    text: str
+    pattern: str | None = None
+    phones: str | None = None
+    start: float | None = None
+    end: float | None = None
+    speaker: str = ""
+    date: str = ""
+    ratings: Mapping[str, Rating] = field(default_factory=dict)
+    cells: Mapping[str, str] = field(default_factory=dict)
+    fault: str = ""
+
+    @property
+    def word_set(self) -> str:
+        return self.cells.get("set", "").casefold()
+
+    @property
+    def phase(self) -> str:
+        return self.cells.get("phase", "").casefold()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`notes` tell the user about cells that were unclear or left out."""
+
+    path: Path
+    trials: list[Trial]
+    raters: list[str]
+    notes: list[str]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for trial in self.trials for name in trial.cells))
+
+
+def make_sheet(path: Path, records: Sequence[Record], notes: list[str], tier: str = "") -> Sheet:
+    """From the rows of the file or folder at `path`, to which their file names are relative."""
+    folder = path if path.is_dir() else path.parent
+    rows: list[Record] = []
+    for record in records:
+        rows += _from_textgrid(folder, record, tier) if record.get("textgrid") else [record]
+        if len(rows) > MAX_TRIALS:
+            raise LexstressError(f"{path}: more than the limit of {MAX_TRIALS:,} trials; split it")
+    if not rows:
+        raise LexstressError(f"{path}: holds no trials")
+    raters = find_raters(rows, notes)
+    dates = iso_dates(row.get("date", "") for row in rows)
+    if unclear := [row["date"] for row in rows if row.get("date") and row["date"] not in dates]:
+        notes.append(
+            f"the date {unclear[0]!r} is ambiguous or not a date, so visits keep the order of the"
+            " rows; write dates as year-month-day"
+        )
+    mark = decimal_mark(row.get(edge, "") for row in rows for edge in ("start", "end"))
+    trials = []
+    for number, row in enumerate(rows, 1):
+        cells = {name: cell for name, cell in row.items() if name not in ("audio", FAULT)}
+        if cells.get("date") in dates:
+            cells["date"] = dates[cells["date"]]
+        start, end, fault = _span(row, mark)
+        ratings = {name: parse_rating(row.get(name, "")) for name in raters}
+        trials.append(
+            Trial(
+                row=number,
+                audio=row["audio"],
+                path=_locate(folder, row["audio"]),
+                text=" ".join(cells.pop("text", "").split()),
+                pattern=row.get("pattern") or None,
+                phones=row.get("phones") or None,
+                start=start,
+                end=end,
+                speaker=row.get("speaker", ""),
+                date=cells.get("date", ""),
+                ratings={name: rating for name, rating in ratings.items() if rating},
+                cells=cells,
+                fault=row.get(FAULT) or _missing(row) or fault,
+            )
+        )
+    return Sheet(path, trials, raters, notes)
+
+
+def _from_textgrid(folder: Path, record: Record, tier: str) -> list[Record]:
+    try:
+        rows = tier_records(_locate(folder, record["textgrid"]), record.get("tier") or tier)
+    except LexstressError as error:
+        return [record | {FAULT: str(error)}]
+    return [record | row for row in rows]
+
+
+def _missing(row: Record) -> str:
+    if not row["audio"]:
+        return "the row names no audio file"
+    return "" if row.get("text") else "the row has no text"
+
+
+def _span(row: Record, mark: str) -> tuple[float | None, float | None, str]:
+    times = []
+    for edge in ("start", "end"):
+        try:
+            times.append(seconds(row.get(edge, ""), mark))
+        except LexstressError as error:
+            return None, None, f"{edge}: {error}"
+    return times[0], times[1], ""
+
+
+def _locate(folder: Path, name: str) -> Path:
+    """The file that a cell means, also when it was written on Windows or on a Mac."""
+    forward = re.sub(r'^"(.*)"$', r"\1", name).replace("\\", "/")
+    spellings = [name, *(unicodedata.normalize(form, forward) for form in ("NFC", "NFD"))]
+    paths = (folder / spelling for spelling in dict.fromkeys(spellings))
+    return next((path for path in paths if os.path.isfile(path)), folder / name)  # noqa: PTH113
