@@ -68,7 +68,7 @@ def _download(name: str, suffix: str) -> Path:
 
 
 def _with_noise_as_input(network: onnx.ModelProto) -> onnx.ModelProto:
-    """Read each random tensor from a `noise` input: onnxruntime's generator has no seed per call."""
+    """Take each random tensor from a `noise` input, as onnxruntime has no seed per call."""
     graph, nodes = network.graph, []
     graph.input.append(make_tensor_value_info("noise", onnx.TensorProto.FLOAT, [_NOISE_VALUES]))
     for name, value in [("zero", 0), ("one", 1), ("size", _NOISE_VALUES)]:

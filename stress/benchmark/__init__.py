@@ -1,0 +1,1 @@
+"""Measurements of accuracy and speed, made through the interfaces that users call."""
