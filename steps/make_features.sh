@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
-# steps/make_features.sh [options] <data> <ali> <features>
+# steps/make_features.sh [options] <data> <lexicon> <ali> <features>
 . "$(dirname "$0")/../path.sh" && exec lexstress step make_features --conf "$LEXSTRESS_ROOT/conf" "$@"

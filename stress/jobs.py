@@ -53,16 +53,26 @@ def usable_cores() -> int:
 
 
 class Jobs:
-    """Runs `nj` tasks at a time. With `slurm`, the table of conf/slurm.toml, on the cluster."""
+    """Runs `nj` tasks at a time. With `slurm`, the table of conf/slurm.toml, on the cluster.
+
+    With `fork`, workers on Linux start at once and share what is loaded. It is only for a caller
+    that has run no threads: a forked worker would inherit the locks of torch's.
+    """
 
     def __init__(
-        self, nj: int = 1, log_dir: Path | None = None, slurm: dict[str, Any] | None = None
+        self,
+        nj: int = 1,
+        log_dir: Path | None = None,
+        slurm: dict[str, Any] | None = None,
+        *,
+        fork: bool = False,
     ) -> None:
         if nj < 1:
             raise LexstressError("--nj must be 1 or more")
         self.nj = nj
         self._log_dir = log_dir
         self._slurm = slurm
+        self._start_method = "fork" if fork and sys.platform == "linux" else "spawn"
         self._pool: ProcessPoolExecutor | None = None
 
     def map(
@@ -121,8 +131,7 @@ class Jobs:
     def _in_pool(self, name: str, jobs: list[Job[Task, Result]]) -> Iterator[Result]:
         if self._pool is None:
             one_thread_each()
-            # A forked worker would inherit the locks of torch's and ONNX Runtime's threads.
-            context = multiprocessing.get_context("spawn")
+            context = multiprocessing.get_context(self._start_method)
             self._pool = ProcessPoolExecutor(self.nj, context, _start_worker)
         running: deque[Future[Result]] = deque()
         try:

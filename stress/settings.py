@@ -30,7 +30,7 @@ def load_settings(conf: Path, overrides: Iterable[Path | str] = ()) -> Settings:
         _declare(settings, _parse(read_text(file), file), f"{file}: ")
     for source in overrides:
         text = read_text(source) if isinstance(source, Path) else source
-        settings = _overridden(settings, _parse(text, source), str(source), "")
+        settings = overridden(settings, _parse(text, source), str(source))
     return settings
 
 
@@ -58,14 +58,15 @@ def _declare(settings: Settings, defaults: Settings, where: str) -> None:
             raise LexstressError(f"{where}{key} is already set by another file in that folder")
 
 
-def _overridden(default: Any, value: Any, source: str, key: str) -> Any:
+def overridden(default: Any, value: Any, source: str, key: str = "") -> Any:
+    """`default` with `value` on top, which must have its types and only its keys."""
     if type(default) is float and type(value) is int:
         return float(value)
     if type(value) is not type(default):
         raise LexstressError(f"{source}: {key} must be {_KINDS[type(default)]}, not {value!r}")
     # An empty default list or table takes anything.
     if isinstance(default, list) and default and not isinstance(default[0], dict):
-        return [_overridden(default[0], item, source, f"each item of {key}") for item in value]
+        return [overridden(default[0], item, source, f"each item of {key}") for item in value]
     if not (isinstance(default, dict) and default):
         return value
     merged = dict(default)
@@ -75,5 +76,8 @@ def _overridden(default: Any, value: Any, source: str, key: str) -> Any:
             near = get_close_matches(name.lower(), default, 1)
             hint = f"did you mean {near[0]}?" if near else f"known: {', '.join(default)}"
             raise LexstressError(f"{source}: {inner} is not a setting; {hint}")
-        merged[name] = _overridden(default[name], item, source, inner)
+        merged[name] = overridden(default[name], item, source, inner)
     return merged
+
+
+_overridden = overridden

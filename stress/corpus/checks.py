@@ -9,7 +9,7 @@ import numpy as np
 import soundfile
 
 from stress.corpus.folders import checksum
-from stress.corpus.utterances import Fault, Utterance
+from stress.corpus.utterances import PER_WORD, Fault, Utterance
 from stress.errors import LexstressError
 from stress.jobs import Jobs
 from stress.lexicon.dictionary import MAX_TOKEN_LETTERS
@@ -20,7 +20,6 @@ _FILES_PER_JOB = 200
 _SHORTEST = 0.1  # seconds
 _OVERSHOOT = 0.5  # seconds by which a segment may pass the end of its file, as in Kaldi
 _MAX_ID_BYTES = 200  # ids become file names
-_PER_WORD = ("stress", "expert_stress", "expert_accuracy", "nuclei")
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def check_utterances(
         file = audio[utterance.audio]
         if isinstance(file, Fault):
             faults.append(file)
-        elif twins:
+        elif any(twin != utterance for twin in twins):
             cause = f"the id {utterance.source_id} is used more than once"
             faults += [Fault(f"{twin.audio}: {cause}") for twin in (utterance, *twins)]
         elif cause := _label_fault(utterance) or _time_fault(utterance, file, max_seconds):
@@ -70,7 +69,7 @@ def _label_fault(utterance: Utterance) -> str:
         return f"the speaker's and the utterance's ids are over {_MAX_ID_BYTES} bytes together"
     if not re.fullmatch(r"\w[\w-]*", utterance.split):
         return f"the split {utterance.split!r} must be named with letters, digits, - and _"
-    for key in _PER_WORD:
+    for key in PER_WORD:
         if key in utterance.custom and len(utterance.custom[key]) != len(words):
             return f"{key} has {len(utterance.custom[key])} items for {len(words)} words"
     for digits in utterance.custom.get("stress", ()):

@@ -49,7 +49,7 @@ def make_data_folder(
     (folder / "faults.txt").write_text(lines, "utf-8", "backslashreplace")
     notes = [one.text for one in found if isinstance(one, Note)] + split_notes
     if faults:
-        notes.append(f"Faulty utterances left out: {len(faults)}, listed in data/faults.txt.")
+        notes.append(f"Stage 0 could not use {len(faults)} of the utterances: see data/faults.txt.")
     description = Description(name, rules["synthetic"], notes, _sizes(utterances))
     (folder / DESCRIPTION).write_text(json.dumps(asdict(description), indent=1) + "\n")
     return {utterance.audio for utterance in chosen}

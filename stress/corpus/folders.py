@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+_FORMATS = "3gp aac aif aiff amr caf flac m4a mkv mov mp3 mp4 oga ogg opus sph wav webm wma"
+AUDIO_SUFFIXES = frozenset(f".{name}" for name in _FORMATS.split())
 _RUN_LOCK = ".run.lock"  # marks the --exp folder of run.sh, which may lie inside a corpus
 
 

@@ -30,6 +30,14 @@ def with_qualified_ids(utterance: Utterance, corpus: str) -> Utterance:
     )
 
 
+def split_named(name: str) -> str:
+    """The split that a folder's or a manifest's name stands for, such as `dev_clean`."""
+    words = re.findall("[a-z]+", name.lower())
+    if any(word.startswith(("test", "eval")) for word in words):
+        return "test"
+    return "dev" if {"dev", "development", "valid", "validation", "val"} & set(words) else "train"
+
+
 def shuffled(names: Iterable[str], seed: int) -> list[str]:
     """A random order in which a new name leaves the order of the others as it was."""
     return sorted(set(names), key=lambda name: hashlib.sha256(f"{seed} {name}".encode()).digest())

@@ -17,6 +17,7 @@ from stress.sound.recording import Recording
 RECORDINGS = "recordings.jsonl.gz"
 SUPERVISIONS = "supervisions.jsonl.gz"
 DESCRIPTION = "corpus.json"
+PER_WORD = ("stress", "expert_stress", "expert_accuracy", "nuclei")
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Utterance:
     Stage 0 qualifies `speaker` by the corpus and `id` by the speaker, keeps the id that it was
     given in `source_id`, and fills in `corpus`, `split` and `end`.
 
-    These keys of `custom` hold one item per word of `text.split()`: `stress` (digits such as "010"
-    that replace the dictionary's label, or None), `expert_stress` and `expert_accuracy` (listeners'
-    scores), and `nuclei` (each hand-placed nucleus, as [start, end, phone] in seconds).
+    The `PER_WORD` keys of `custom` hold one item per word of `text.split()`: `stress` (digits such
+    as "010" that replace the dictionary's label, or None), `expert_stress` and `expert_accuracy`
+    (listeners' scores), and `nuclei` (each hand-placed nucleus, as [start, end, phone] in seconds).
     """
 
     id: str
@@ -89,10 +90,10 @@ def read_utterances(data_dir: Path, split: str | None = None) -> list[Utterance]
     """Stage 0's utterances in Kaldi's order. Importing lhotse to read them would import torch."""
     audio = {
         recording["id"]: Path(recording["sources"][0]["source"])
-        for recording in read_json_lines(data_dir / RECORDINGS)
+        for recording in _read_json_lines(data_dir / RECORDINGS)
     }
     utterances = []
-    for row in read_json_lines(data_dir / SUPERVISIONS):
+    for row in _read_json_lines(data_dir / SUPERVISIONS):
         custom = row["custom"]
         ours = {key: custom.pop(key, None) for key in ("split", "corpus", "source_id", "age")}
         if split in (None, ours["split"]):
@@ -126,9 +127,9 @@ def in_shards(utterances: Iterable[Utterance], seconds: float = 300) -> list[lis
     return shards
 
 
-def read_json_lines(path: Path) -> Iterator[dict[str, Any]]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-        yield from (json.loads(line) for line in lines if line.strip())
+def _read_json_lines(path: Path) -> Iterator[dict[str, Any]]:
+    with gzip.open(path) as lines:
+        yield from map(json.loads, lines)
 
 
 @lru_cache(maxsize=1)

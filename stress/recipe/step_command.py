@@ -19,6 +19,8 @@ _STAGE_OF = {
     "data": 0,
     "lexicon": 1,
     "mfcc": 2,
+    "gmm": 3,
+    "network": 3,
     "aligner": 3,
     "ali": 4,
     "features": 5,

@@ -1,4 +1,4 @@
-"""Pronounce and syllabify every word: the user's entries, then CMUdict, then a flagged guess."""
+"""Pronounce and syllabify words: the recipe's lexicon.txt, then CMUdict, then a flagged guess."""
 
 import logging
 from collections import Counter
@@ -13,9 +13,11 @@ from stress.recipe.context import Context
 log = logging.getLogger(__name__)
 
 
-def run(context: Context, data: Path, lexicon: Path, *, entries: Path | None = None) -> None:
+def run(context: Context, recipe: Path, data: Path, lexicon: Path) -> None:
+    entries = recipe / "lexicon.txt"
+
     def make(folder: Path) -> None:
-        dictionary = Lexicon.read(entries) if entries else Lexicon()
+        dictionary = Lexicon.read(entries) if entries.exists() else Lexicon()
         tokens = Counter(token for u in read_utterances(data) for token in u.text.split())
         words, counts = {}, Counter[str]()
         for token, count in sorted(tokens.items()):
@@ -25,7 +27,7 @@ def run(context: Context, data: Path, lexicon: Path, *, entries: Path | None = N
         ways = [(k, word, way) for k, word in sorted(words.items()) for way in word.pronunciations]
         guessed = [key for key, _ in counts.most_common() if words[key].source == "guess"]
         files = {
-            "user.txt": read_text(entries).splitlines() if entries else [],
+            "user.txt": read_text(entries).splitlines() if entries.exists() else [],
             "lexicon.txt": [f"{key} {way}" for key, _, way in ways],
             "syllables.txt": [
                 f"{key}\t{word.source}\t{way.stress}\t{' . '.join(map(' '.join, way.syllables))}"
@@ -37,4 +39,4 @@ def run(context: Context, data: Path, lexicon: Path, *, entries: Path | None = N
             (folder / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
         log.info("%d words; %d guessed, in %s", len(words), len(guessed), lexicon / "guessed.txt")
 
-    context.build(lexicon, make, inputs=[data], sources=[entries] if entries else [])
+    context.build(lexicon, make, inputs=[data], sources=[entries])

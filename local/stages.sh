@@ -1,0 +1,138 @@
+# shellcheck shell=bash
+# Sourced by run.sh: reads its options, locks the experiment folder, and defines `stage` and `step`.
+
+usage() {
+  cat <<'TEXT'
+usage: ./run.sh [RECIPE] [options]
+
+RECIPE is a folder under egs/, or the path of such a folder. The default is demo.
+
+  --stage N        run stage N again, then each later stage that is not current
+  --stop-stage M   stop after stage M (the stages are 0 to 7)
+  --corpus DIR     the corpus; later runs in the same --exp remember it
+  --exp DIR        where everything is written (exp/RECIPE)
+  --nj N           parallel jobs (all cores)
+  --cmd WHERE      local, or slurm as set in conf/slurm.toml
+  --config FILE    settings on top of conf/ and the recipe's recipe.toml
+  --set KEY=VALUE  one such setting, as TOML: --set seed=2
+  --model DIR      cas only: the model to score with (the shipped one)
+TEXT
+}
+
+fail() {
+  echo "run.sh: $*" >&2
+  exit 2
+}
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+recipe='' first='' last=7 corpus='' exp='' model=''
+job_options=() overrides=()
+while (($#)); do
+  case $1 in
+    -h | --help) usage; exit ;;
+    --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}"; continue ;;
+    --stage) first=${2-} ;;
+    --stop-stage) last=${2-} ;;
+    --corpus) corpus=${2-} ;;
+    --exp) exp=${2-} ;;
+    --model) model=${2-} ;;
+    --nj | --cmd) job_options+=("$1" "${2-}") ;;
+    --config | --set) overrides+=("$1" "${2-}") ;;
+    -*) fail "unknown option $1 (see --help)" ;;
+    *) [[ -z $recipe ]] || fail "one recipe at a time, not $recipe and $1"; recipe=$1; shift; continue ;;
+  esac
+  [[ -n ${2-} && $2 != --* ]] || fail "$1 needs a value (see --help)"
+  case $1 in
+    --stage | --stop-stage) [[ $2 == [0-7] ]] || fail "$1 must be from 0 to 7, not $2" ;;
+    --nj) [[ $2 =~ ^[1-9][0-9]*$ ]] || fail "--nj must be 1 or more, not $2" ;;
+    --cmd) [[ $2 == local || $2 == slurm ]] || fail "--cmd must be local or slurm, not $2" ;;
+    --corpus | --model) [[ -d $2 ]] || fail "$1 $2: no such folder" ;;
+  esac
+  shift 2
+done
+
+recipe=${recipe:-demo}
+[[ ${recipe%/} == */* ]] || recipe=$root/egs/${recipe%/}
+[[ -f $recipe/recipe.toml ]] || fail "$recipe has no recipe.toml; the recipes are: $(cd "$root/egs" && echo *)"
+recipe=$(CDPATH='' cd -- "$recipe" && pwd)
+name=${recipe##*/}
+((${first:-0} <= last)) || fail "--stage $first comes after --stop-stage $last"
+[[ -z $model || $name == cas ]] || fail "--model is for the cas recipe; $name trains its own"
+[[ $name != cas || $first != [1-6] ]] || first=7
+
+# shellcheck source=path.sh
+. "$root/path.sh"
+
+exp=${exp:-$root/exp/$name}
+{ mkdir -p -- "$exp" && exec 9>>"$exp/.run.lock"; } 2>/dev/null || fail "$exp: cannot write to this folder"
+exp=$(CDPATH='' cd -- "$exp" && pwd)
+# The lock belongs to descriptor 9, which the steps inherit: it ends when the last of them does.
+python -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX | fcntl.LOCK_NB)' 2>/dev/null ||
+  fail "$exp: another run is writing this folder"
+
+earlier_corpus=$(cat "$exp/.corpus" 2>/dev/null || true)
+[[ -z $corpus ]] || corpus=$(CDPATH='' cd -- "$corpus" && pwd)
+if ((${first:-0} == 0)); then
+  [[ -z $corpus ]] || echo "$corpus" >"$exp/.corpus"
+elif [[ -d $exp/data && -n $corpus && ! $corpus -ef ${earlier_corpus:-$exp/corpus} ]]; then
+  fail "$exp was made from another corpus; run --stage 0 first"
+fi
+corpus=${corpus:-${earlier_corpus:-$exp/corpus}}
+
+current='' title='' started=0 times=()
+
+# stage N TITLE: true if stage N is to run.
+stage() {
+  ((${first:-0} <= $1 && $1 <= last)) || return 1
+  end_stage
+  current=$1 title=$2 started=$SECONDS
+  echo "== $name, stage $current: $title"
+}
+
+end_stage() {
+  [[ -n $current ]] || return 0
+  times+=("$(printf '%5d s  stage %d  %s' $((SECONDS - started)) "$current" "$title")")
+  current=''
+}
+
+print_times() {
+  end_stage
+  ((${#times[@]} == 0)) || printf '%s\n' "== $name: time taken" "${times[@]}"
+  times=()
+}
+
+# Waiting in the background lets `kill` and Ctrl-C reach the command at once.
+supervise() {
+  "$@" &
+  trap 'kill $! 2>/dev/null; wait; exit 130' INT TERM
+  local status=0
+  wait $! || status=$?
+  trap - INT TERM
+  return $status
+}
+
+# step NAME ARGS...: steps/NAME.sh, with this run's settings.
+step() {
+  local status=0 options=(--config "$recipe/recipe.toml" "${overrides[@]}" "${job_options[@]}")
+  [[ $current != "$first" ]] || options+=(--force)
+  supervise "$root/steps/$1.sh" "${options[@]}" "${@:2}" || status=$?
+  ((status)) || return 0
+  print_times
+  # Up to 128, the step has said why itself.
+  ((status <= 128)) || echo "run.sh: $1 was killed; run again to resume (log: $exp/log/$1.log)" >&2
+  exit $status
+}
+
+run_recipe() {
+  supervise "$root/run.sh" "$@" "${job_options[@]}"
+}
+
+# Only a run in the default folder speaks for the recipe.
+publish_results() {
+  [[ ! $exp -ef $root/exp/$name ]] || cp "$exp/results/RESULTS.md" "$recipe/RESULTS.md"
+}
+
+finish() {
+  print_times
+  ((last < 7)) || echo "Results: $exp/results/RESULTS.md"
+}

@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+# Source this to put `lexstress` and Kaldi's programs on PATH. The first use creates the
+# environment, in .env/ or in $LEXSTRESS_ENV.
+
+LEXSTRESS_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
+LEXSTRESS_ENV=$(python3 "$LEXSTRESS_ROOT/local/bootstrap.py" "${LEXSTRESS_ENV:-$LEXSTRESS_ROOT/.env}") || return
+export LEXSTRESS_ENV PYTHONNOUSERSITE=1
+[[ $PATH == "$LEXSTRESS_ENV/bin:"* ]] || export PATH="$LEXSTRESS_ENV/bin:$PATH"
