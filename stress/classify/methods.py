@@ -10,7 +10,7 @@ import numpy as np
 
 from stress.align.alignment import Alignment
 from stress.errors import LexstressError
-from stress.settings import _overridden
+from stress.settings import overridden
 from stress.sound.recording import Recording
 
 Method = dict[str, Any]
@@ -77,5 +77,5 @@ def method_settings(settings: Mapping[str, Any], name: str) -> Method:
     """All of a method's settings. One that its first table lacks is an error."""
     (_, method), *later = method_tables(settings, name).items()
     for key, table in later:
-        method = _overridden(method, {k: v for k, v in table.items() if k != "like"}, key, "")
+        method = overridden(method, {k: v for k, v in table.items() if k != "like"}, key)
     return dict(method)

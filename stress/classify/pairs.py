@@ -65,7 +65,7 @@ class Classifier(FeatureClassifier):
     def __init__(self, folder: Path, method: Method, features: Mapping[str, Any]) -> None:
         super().__init__(folder, method, features)
         self.classes = chosen(method, "classes", PAIR_CLASSES)
-        self.tells_ss_from_ww = "SS" in self.classes and method["inputs"] != "pvi"
+        self.tells_ss_from_ww = "SS" in self.classes
 
     def from_features(self, matrices: Matrices, words: np.ndarray) -> np.ndarray:
         first, second = pairs_within(words)

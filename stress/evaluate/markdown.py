@@ -6,7 +6,7 @@ from typing import Any
 
 Results = Mapping[str, Any]
 SYNTHETIC = "The speech is synthetic: these figures say nothing about real speakers."
-_HOW_TO_READ = (
+HOW_TO_READ = (
     "Figures are percentages. A syllable that was not aligned counts as wrong. Intervals are 95%, "
     'from a bootstrap over speakers. "No audio" sees only which vowels the aligner chose: a method '
     "that does no better may be remembering words, not hearing them."
@@ -53,8 +53,8 @@ def summary(results: Results) -> str:
         measures = [tested["measures"].get(letter, {}) for letter in "ABC"]
         for kind in ("methods", "baselines"):
             for name in measures[0][kind]:
-                scores = [measure.get(kind, {}).get(name, {}) for measure in measures]
-                rows.append([split, name, *(_brief(score) for score in scores)])
+                found = [measure.get(kind, {}).get(name, {}) for measure in measures]
+                rows.append([split, name, *(_brief(score) for score in found)])
         counts = (m["baselines"]["no audio"]["n"] if m else "-" for m in measures)
         rows.append([split, "n", *counts])
     return table(["Set", "Method", "A. SW/WS", "B. Four patterns", "C. New words"], rows, 2)
@@ -72,7 +72,7 @@ def report(results: Results) -> str:
         "Written by stage 7 of the recipe.",
         notes(corpus),
         table(["Set", "Speakers", "Utterances", "Hours"], sizes),
-        _HOW_TO_READ,
+        HOW_TO_READ,
         summary(results),
     ]
     for split, tested in results["sets"].items():
@@ -83,14 +83,11 @@ def report(results: Results) -> str:
             f"({percent(aligned / words)}%).",
         ]
         for key, measure in tested["measures"].items():
-            blocks += [f"### {measure['title']}", _scores(measure)]
-            if key not in ("A", "B", "C") and _first(measure)["n"]:
+            systems = measure["methods"] | measure["baselines"]
+            blocks += [f"### {measure['title']}", scores(measure["classes"], systems)]
+            if key not in ("A", "B", "C") and systems["no audio"]["n"]:
                 blocks += [_confusion(measure, name) for name in measure["methods"]]
     return document(*blocks)
-
-
-def _first(measure: Results) -> Results:
-    return next(iter(measure["methods"].values()))
 
 
 def _brief(score: Results) -> str:
@@ -99,8 +96,9 @@ def _brief(score: Results) -> str:
     return percent(score["accuracy"]) + (f" ({interval(score)})" if score["interval"] else "")
 
 
-def _scores(measure: Results) -> str:
-    if not _first(measure)["n"]:
+def scores(classes: Sequence[str], systems: Mapping[str, Results]) -> str:
+    """One measure in full, a row for each system."""
+    if not any(score["n"] for score in systems.values()):
         return "The set holds nothing for this measure."
     rows = [
         [
@@ -108,9 +106,9 @@ def _scores(measure: Results) -> str:
             *map(percent, score["recall"].values()),
             *(percent(score["aligned"]), percent(score["accuracy_of_aligned"])),
         ]
-        for name, score in (measure["methods"] | measure["baselines"]).items()
+        for name, score in systems.items()
     ]
-    recalls = (f"Recall {name}" for name in measure["classes"])
+    recalls = (f"Recall {name}" for name in classes)
     return table(["Method", "n", "Accuracy", "Interval", *recalls, "Aligned", "Of those"], rows)
 
 

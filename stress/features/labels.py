@@ -44,7 +44,7 @@ def word_labels(
         if continuous and word.key in settings["function_words"]:
             label = "0"
         elif label and len(label) > 1:
-            said_wrongly = bool(scores) and median(scores) < _EXPERT_RIGHT
+            said_wrongly = scores and median(scores) < _EXPERT_RIGHT
             if said_wrongly or (training and is_homograph(word, settings)):
                 label = None
         labels.append(digits or label)

@@ -18,6 +18,8 @@ _LEAST_THRESHOLD = 0.80  # once voiced, the threshold is a share of the best so 
 _SHARE_OF_BEST = 0.87
 _FRAMES_TO_LOCK = 3  # after so many voiced frames, the search stays near the last period
 _LOCKED_RANGE = 0.25
+# Seconds. Over one short lag, the ringing of the first formant would pass for a period.
+_SHORTEST = 0.010
 
 
 def without_harmonics(samples: np.ndarray) -> np.ndarray:
@@ -33,7 +35,7 @@ def medan_pitch(
     lags = np.arange(int(rate / ceiling) - 1, int(rate / floor) + 2)
     frames, counts = nucleus_frames(filtered, rate, spans, round(STEP * rate), 2 * lags[-1] + 2)
     frames -= frames.mean(axis=1, keepdims=True)
-    correlation = _correlations(frames, lags)
+    correlation = _correlations(frames, lags, min(round(_SHORTEST * rate), lags[-1]))
 
     inner = correlation[:, 1:-1]
     is_peak = (inner >= correlation[:, :-2]) & (inner > correlation[:, 2:])
@@ -52,13 +54,17 @@ def medan_pitch(
     return hertz, counts
 
 
-def _correlations(frames: np.ndarray, lags: np.ndarray) -> np.ndarray:
-    """For each lag, the cosine between that many samples before the frame's middle and after it."""
-    middle = frames.shape[1] // 2
-    before, after = frames[:, :middle], frames[:, middle:]
-    products = np.column_stack([np.vecdot(before[:, -lag:], after[:, :lag]) for lag in lags])
-    energies = np.cumsum(before[:, ::-1] ** 2, axis=1) * np.cumsum(after**2, axis=1)
-    return products / np.sqrt(energies[:, lags - 1] + 1e-30)
+def _correlations(frames: np.ndarray, lags: np.ndarray, shortest: int) -> np.ndarray:
+    """For each lag, the cosine between two stretches that far apart, around the frame's middle."""
+    lengths = np.maximum(lags, shortest)
+    firsts = (frames.shape[1] - lengths - lags) // 2
+    products = [
+        np.vecdot(frames[:, at : at + length], frames[:, at + lag : at + lag + length])
+        for at, lag, length in zip(firsts.tolist(), lags.tolist(), lengths.tolist(), strict=True)
+    ]
+    running = np.pad(np.cumsum(frames**2, axis=1, dtype=float), ((0, 0), (1, 0)))
+    one, other = (running[:, at + lengths] - running[:, at] for at in (firsts, firsts + lags))
+    return np.column_stack(products) / np.sqrt(one * other + 1e-30)
 
 
 def _follow(peaks: Sequence[Sequence[tuple[int, float]]]) -> list[int]:

@@ -19,6 +19,10 @@ from stress.settings import Settings
 LEAST_EXAMPLES = 20
 
 
+class TooLittleError(LexstressError):
+    """The corpus holds too few labelled examples for a method."""
+
+
 @dataclass(frozen=True)
 class Trained:
     """`speakers` are all whose speech trained or tuned the classifier."""
@@ -65,7 +69,7 @@ class Training:
         try:
             return import_module(f"{__package__}.{family}").train(self, folder)
         except LexstressError as error:
-            raise LexstressError(f"method {self.name}: {error}") from error
+            raise type(error)(f"method {self.name}: {error}") from error
         finally:
             torch.set_flush_denormal(False)
 
@@ -76,7 +80,7 @@ class Training:
 def check_enough(train_labels: np.ndarray, dev_labels: np.ndarray, what: str) -> None:
     kinds = len(np.unique(train_labels))
     if len(train_labels) < LEAST_EXAMPLES or kinds < 2 or not len(dev_labels):
-        raise LexstressError(
+        raise TooLittleError(
             f"too little to train on: {len(train_labels)} labelled {what} of {kinds} classes for "
             f"training and {len(dev_labels)} for development; it needs {LEAST_EXAMPLES} of two "
             "classes, and a development speaker"

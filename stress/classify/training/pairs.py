@@ -40,6 +40,8 @@ def train(job: Training, folder: Path) -> Trained:
     learner = chosen(method, "learner", {n: n for n in ("network", "svm", "maxent", "mlp")})
     if min(method["units"], method["batch"]) < 1 or min(method["frames"], method["layers"]) < 0:
         raise LexstressError("units and batch must be above zero, and frames and layers not below")
+    if method["inputs"] == "pvi" and classes == 4:
+        raise LexstressError("PVI cannot tell SS from WW; set classes to 2 or 3")
     first = table.pairs()
     labels = pair_class(table.label[first] > 0, table.label[first + 1] > 0, classes)
     usable = table.aligned[first] & table.aligned[first + 1] & (labels != NOT_A_CLASS)

@@ -1,0 +1,1 @@
+"""The papers' experiments, which run on the output of any recipe."""
