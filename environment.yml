@@ -43,11 +43,10 @@ dependencies:
       - huggingface_hub==2.9.0
       - lhotse==1.33.0
       - onnx==1.24.0
-      - piper-tts==1.8.0
       - pocketsphinx==5.1.1
+      - psutil==7.2.2
       - safetensors==0.8.0
       - submitit==1.5.4
-      - tabulate==0.10.0
       # Tests
       - hypothesis==6.179.0
       - kaldi-native-fbank==1.23.0

@@ -7,7 +7,7 @@ set -euo pipefail
 
 if stage 0 "Prepare and check the corpus"; then
   # With no --corpus, it is downloaded or, for the demo, synthesised.
-  [[ $corpus != "$exp/corpus" ]] || step get_corpus --downloads "$root/downloads" "$recipe" "$corpus"
+  [[ $corpus != "$exp/corpus" ]] || step get_corpus --downloads "$downloads" "$recipe" "$corpus"
   # Every file is decoded, and test speakers are set aside before anything is trained.
   step prepare_data "$recipe" "$corpus" "$exp/data"
 fi

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034  # run.sh reads the variables
 # Sourced by run.sh: reads its options, locks the experiment folder, and defines `stage` and `step`.
 
 usage() {
@@ -10,6 +11,7 @@ RECIPE is a folder under egs/, or the path of such a folder. The default is demo
   --stage N        run stage N again, then each later stage that is not current
   --stop-stage M   stop after stage M (the stages are 0 to 7)
   --corpus DIR     the corpus; later runs in the same --exp remember it
+  --downloads DIR  with no --corpus: where downloaded archives are kept (downloads/)
   --exp DIR        where everything is written (exp/RECIPE)
   --nj N           parallel jobs (all cores)
   --cmd WHERE      local, or slurm as set in conf/slurm.toml
@@ -25,7 +27,7 @@ fail() {
 }
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
-recipe='' first='' last=7 corpus='' exp='' model=''
+recipe='' first='' last=7 corpus='' exp='' model='' downloads=$root/downloads
 job_options=() overrides=()
 while (($#)); do
   case $1 in
@@ -35,6 +37,7 @@ while (($#)); do
     --stop-stage) last=${2-} ;;
     --corpus) corpus=${2-} ;;
     --exp) exp=${2-} ;;
+    --downloads) downloads=${2-} ;;
     --model) model=${2-} ;;
     --nj | --cmd) job_options+=("$1" "${2-}") ;;
     --config | --set) overrides+=("$1" "${2-}") ;;

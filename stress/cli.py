@@ -15,8 +15,8 @@ COMMANDS = {
     "serve": ("stress.clinic.serve_command", "open the practice page on this computer"),
     "step": ("stress.recipe.step_command", "run one step of a recipe"),
     "new-recipe": ("stress.recipe.scaffold", "start a recipe for a new corpus"),
-    "sweep": ("stress.evaluate.sweep", "sweep Shahin et al.'s network and draw their figures"),
-    "tables": ("stress.evaluate.tables", "write Jenkin and Scordilis's tables"),
+    "sweep": ("stress.experiments.sweep", "sweep Shahin et al.'s network and draw their figures"),
+    "tables": ("stress.experiments.tables", "write Jenkin and Scordilis's tables"),
     "benchmark": ("stress.benchmark.command", "measure accuracy and speed"),
 }
 

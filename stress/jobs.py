@@ -13,7 +13,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TextIO, TypeVar
 
 from stress.errors import LexstressError
 from stress.threads import one_thread_each
@@ -34,16 +34,16 @@ class Job(Generic[Task, Result]):
     def __call__(self) -> Result:
         if self.log is None:
             return self.function(self.task)
-        with _output_to(self.log):
+        with self.log.open("a", 1, "utf-8", "backslashreplace") as log, _output_to(log):
             started = time.perf_counter()
-            print(f"# {time.ctime()}: started in process {os.getpid()}", flush=True)
+            print(f"# {time.ctime()}: started in process {os.getpid()}", file=log)
             try:
                 result = self.function(self.task)
             except Exception as error:
-                traceback.print_exc()
+                traceback.print_exc(file=log)
                 error.add_note(f"log: {self.log}")
                 raise
-            print(f"# finished in {time.perf_counter() - started:.2f} s")
+            print(f"# finished in {time.perf_counter() - started:.2f} s", file=log)
             return result
 
 
@@ -164,7 +164,7 @@ def _exit_with_parent() -> None:
 
 
 @contextmanager
-def _output_to(log: Path) -> Iterator[None]:
+def _output_to(log: TextIO) -> Iterator[None]:
     """Redirects the descriptors, not `sys.stderr`, so that Kaldi's C++ messages are kept too."""
 
     def point(targets: Iterable[int]) -> None:
@@ -175,8 +175,8 @@ def _output_to(log: Path) -> Iterator[None]:
             for target, descriptor in zip(targets, (1, 2), strict=True):
                 os.dup2(target, descriptor)
 
-    with log.open("ab") as file, os.fdopen(os.dup(1), "w") as out, os.fdopen(os.dup(2), "w") as err:
-        point([file.fileno()] * 2)
+    with os.fdopen(os.dup(1), "w") as out, os.fdopen(os.dup(2), "w") as err:
+        point([log.fileno()] * 2)
         try:
             yield
         finally:

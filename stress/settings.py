@@ -78,6 +78,3 @@ def overridden(default: Any, value: Any, source: str, key: str = "") -> Any:
             raise LexstressError(f"{source}: {inner} is not a setting; {hint}")
         merged[name] = overridden(default[name], item, source, inner)
     return merged
-
-
-_overridden = overridden

@@ -1,9 +1,11 @@
 """Running jobs on a Slurm cluster, through submitit."""
 
+import io
 import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,7 +40,8 @@ def run_on_slurm(
     count = min(nj, len(calls))
     groups = [calls[len(calls) * i // count : len(calls) * (i + 1) // count] for i in range(count)]
     try:
-        jobs = executor.map_array(_call_all, groups) if calls else []
+        with redirect_stderr(io.StringIO()):  # submitit echoes what its error also holds
+            jobs = executor.map_array(_call_all, groups) if calls else []
     except UncompletedJobError as error:
         raise LexstressError(f"sbatch refused {name}: {error}; see conf/slurm.toml") from error
     try:

@@ -2,9 +2,11 @@
 
 import argparse
 import fcntl
+import glob
 import json
 import logging
 import os
+import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -166,10 +168,12 @@ def _locked(out: Path) -> Iterator[None]:
 @contextmanager
 def _replacing_folder(out: Path) -> Iterator[Path]:
     """At every moment `out` is the old folder, absent, or the whole new one."""
-    partial, old = (out.with_name(f".{out.name}.{state}") for state in ("partial", "old"))
+    # New names each time: a Slurm job that outlived a killed run must not write into this one.
+    prefix = f".{out.name}.partial-"
+    partial, old = (out.with_name(prefix + secrets.token_hex(4)) for _ in range(2))
 
     def clear() -> None:
-        for leftover in (partial, old):
+        for leftover in out.parent.glob(glob.escape(prefix) + "*"):
             shutil.rmtree(leftover, ignore_errors=True)
 
     clear()

@@ -1,0 +1,112 @@
+"""Whole runs that are killed, starved of disk, or given damaged files."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+FOLDERS = ["data", "lexicon", "mfcc", "gmm", "ali", "features/shahin", "models/raw4", "results"]
+
+
+def being_made(folder):
+    return any(folder.parent.glob(f".{folder.name}.partial*"))
+
+
+@pytest.fixture
+def start(root):
+    started = []
+
+    def begin(*arguments):
+        command = [root / "run.sh", *map(str, arguments)]
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen(command, start_new_session=True, **pipes))
+        return started[-1]
+
+    yield begin
+    for run in started:
+        if run.poll() is None:
+            os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+        run.stderr.close()
+
+
+def test_a_run_killed_in_every_stage_resumes_to_the_same_result(
+    start, run_sh, plain_run, undisturbed, outcome, wait_until, tmp_path
+):
+    arguments, midway = (*plain_run, "--exp", tmp_path, "--nj", 2), 0
+    for folder in (tmp_path / name for name in FOLDERS):
+        run = start(*arguments)
+        wait_until(lambda run=run, f=folder: being_made(f) or f.exists() or run.poll())
+        assert not run.poll(), run.stderr.read()
+        os.killpg(run.pid, signal.SIGKILL)
+        run.communicate()
+        midway += not folder.exists()
+    # The quickest stages can finish between two looks.
+    assert midway >= len(FOLDERS) - 3
+    run_sh(*arguments)
+    assert outcome(tmp_path) == outcome(undisturbed)
+    assert not list(tmp_path.rglob("*.partial*"))
+
+
+def test_kill_reaches_the_step_and_frees_the_folder(start, run_sh, wait_until, tmp_path):
+    run = start("--exp", tmp_path)
+    wait_until(lambda: being_made(tmp_path / "corpus"))
+    run.terminate()
+    assert "interrupted" in run.communicate()[1]
+    assert not being_made(tmp_path / "corpus")
+    assert "run --stage 0 first" in run_sh("--exp", tmp_path, "--stage", 1, fails=True)
+
+
+def test_a_damaged_ark_is_refused_then_made_again(
+    run_sh, plain_run, undisturbed, outcome, tmp_path
+):
+    arguments = (*plain_run, "--exp", tmp_path, "--nj", 1)
+    shutil.copytree(undisturbed, tmp_path, dirs_exist_ok=True)
+    run_sh(*arguments, "--stop-stage", 2)  # a copy's scp files point at the original
+    ark = next((tmp_path / "mfcc").glob("*.ark"))
+    with ark.open("r+b") as file:
+        file.seek(1000)
+        file.write(b"????")
+    message = run_sh(*arguments, "--stage", 3, fails=True)
+    assert f"{ark.name} is damaged" in message
+    assert "run --stage 2 first" in message
+    assert "gmm is up to date" in run_sh(*arguments)
+    assert outcome(tmp_path) == outcome(undisturbed)
+
+
+def test_a_changed_setting_or_corpus_makes_a_later_stage_refuse(
+    run_sh, plain_run, undisturbed, tmp_path
+):
+    arguments = (*plain_run, "--exp", undisturbed, "--stage", 4)
+    message = run_sh(*arguments, "--set", "seed=2", fails=True)
+    assert "the setting seed changed; run --stage 0 first" in message
+    assert "another corpus" in run_sh(*arguments, "--corpus", tmp_path, fails=True)
+
+
+def test_a_full_disk_then_room(root, unshare, plain_run, undisturbed, tmp_path):
+    script = """
+        mount -t tmpfs -o size=400k none "$0" || exit
+        "$@" 2>&1 >/dev/null && exit 1
+        ls -A "$0" | grep mfcc | grep -v lock && exit 1
+        mount -o remount,size=50m "$0" && "$@" >/dev/null && cat "$0"/mfcc/*.ark | cksum
+    """
+    run = [root / "run.sh", *plain_run, "--exp", tmp_path, "--stop-stage", "2"]
+    done = subprocess.run([*unshare, "bash", "-c", script, tmp_path, *run], capture_output=True)
+    assert done.returncode == 0, done
+    message, made = done.stdout.decode().splitlines()
+    assert "No space left on device" in message
+    assert "log: " in message
+    whole = subprocess.check_output(
+        "cat mfcc/*.ark | cksum", shell=True, cwd=undisturbed, text=True
+    )
+    assert made == whole.strip()
+
+
+def test_a_folder_that_cannot_be_written(root, run_sh, unshare, undisturbed, tmp_path):
+    read_only = [*unshare, "bash", "-c", 'mount -t tmpfs -o ro none "$0" && "$@"', tmp_path]
+    assert "cannot write" in run_sh("--exp", tmp_path / "exp", prefix=read_only, fails=True)
+    step = [root / "steps/make_mfcc.sh", undisturbed / "data", tmp_path / "mfcc"]
+    done = subprocess.run([*read_only, *step], capture_output=True, text=True)
+    assert done.stderr == f"lexstress: {tmp_path}/log: Read-only file system\n"
