@@ -4,5 +4,5 @@
 
 LEXSTRESS_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
 LEXSTRESS_ENV=$(python3 "$LEXSTRESS_ROOT/local/bootstrap.py" "${LEXSTRESS_ENV:-$LEXSTRESS_ROOT/.env}") || return
-export LEXSTRESS_ENV PYTHONNOUSERSITE=1
+export LEXSTRESS_ENV PYTHONNOUSERSITE=1 PYTHONUTF8=1
 [[ $PATH == "$LEXSTRESS_ENV/bin:"* ]] || export PATH="$LEXSTRESS_ENV/bin:$PATH"

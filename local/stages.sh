@@ -70,7 +70,8 @@ exp=${exp:-$root/exp/$name}
 { mkdir -p -- "$exp" && exec 9>>"$exp/.run.lock"; } 2>/dev/null || fail "$exp: cannot write to this folder"
 exp=$(CDPATH='' cd -- "$exp" && pwd)
 # The lock belongs to descriptor 9, which the steps inherit: it ends when the last of them does.
-python -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX | fcntl.LOCK_NB)' 2>/dev/null ||
+# A run that was just killed gets two seconds to let go of it.
+{ python -c 'import fcntl, signal; signal.alarm(2); fcntl.flock(9, fcntl.LOCK_EX)'; } 2>/dev/null ||
   fail "$exp: another run is writing this folder"
 
 earlier_corpus=$(cat "$exp/.corpus" 2>/dev/null || true)
@@ -116,7 +117,7 @@ supervise() {
 
 # step NAME ARGS...: steps/NAME.sh, with this run's settings.
 step() {
-  local status=0 options=(--config "$recipe/recipe.toml" "${overrides[@]}" "${job_options[@]}")
+  local status=0 options=(--parent $$ --config "$recipe/recipe.toml" "${overrides[@]}" "${job_options[@]}")
   [[ $current != "$first" ]] || options+=(--force)
   supervise "$root/steps/$1.sh" "${options[@]}" "${@:2}" || status=$?
   ((status)) || return 0

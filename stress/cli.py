@@ -1,6 +1,7 @@
 """The `lexstress` command. It imports only the module of the command that was asked for."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     one_thread_each()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _Parser(prog="lexstress", description="Hears which syllables a speaker stressed.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

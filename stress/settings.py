@@ -28,10 +28,12 @@ def load_settings(conf: Path, overrides: Iterable[Path | str] = ()) -> Settings:
     settings: Settings = {}
     for file in files:
         _declare(settings, _parse(read_text(file), file), f"{file}: ")
+    changes: Settings = {}
     for source in overrides:
-        text = read_text(source) if isinstance(source, Path) else source
-        settings = overridden(settings, _parse(text, source), str(source))
-    return settings
+        change = _parse(read_text(source) if isinstance(source, Path) else source, source)
+        overridden(settings, change, str(source))  # checked alone, so that an error names its file
+        changes = _merged(changes, change)
+    return dict(overridden(settings, changes, "the overrides"))
 
 
 def lookup(settings: Settings, key: str) -> Any:
@@ -46,6 +48,20 @@ def _parse(text: str, source: Path | str) -> Settings:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise LexstressError(f"{source}: not valid TOML: {error}") from error
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return old | {key: _merged(old.get(key), value) for key, value in new.items()}
+
+
+def _item(defaults: list[Any], item: Any, source: str, key: str) -> Any:
+    """Tables in a list may differ in their keys, so only the known keys' types are checked."""
+    if not (isinstance(defaults[0], dict) and isinstance(item, dict)):
+        return overridden(defaults[0], item, source, f"each item of {key}")
+    known = {name: value for table in defaults for name, value in table.items()}
+    return {n: overridden(known.get(n, v), v, source, f"{key}.{n}") for n, v in item.items()}
 
 
 def _declare(settings: Settings, defaults: Settings, where: str) -> None:
@@ -65,8 +81,8 @@ def overridden(default: Any, value: Any, source: str, key: str = "") -> Any:
     if type(value) is not type(default):
         raise LexstressError(f"{source}: {key} must be {_KINDS[type(default)]}, not {value!r}")
     # An empty default list or table takes anything.
-    if isinstance(default, list) and default and not isinstance(default[0], dict):
-        return [overridden(default[0], item, source, f"each item of {key}") for item in value]
+    if isinstance(default, list) and default:
+        return [_item(default, item, source, key) for item in value]
     if not (isinstance(default, dict) and default):
         return value
     merged = dict(default)

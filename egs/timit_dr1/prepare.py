@@ -20,7 +20,7 @@ def prepare(root: Path, labels: str, test: dict[str, int], dev: dict[str, int]) 
     if len(speakers) < sum(PAPER_SPEAKERS.values()):
         yield Note(f"This copy is a subset: it has {len(speakers)} of TRAIN/DR1's 38 speakers.")
 
-    split_of = {}
+    split_of: dict[str, str] = {}
     for gender, in_paper in PAPER_SPEAKERS.items():
         left = [speaker for speaker in speakers if speaker[0] == gender]
         share = len(left) / in_paper

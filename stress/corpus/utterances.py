@@ -90,10 +90,10 @@ def read_utterances(data_dir: Path, split: str | None = None) -> list[Utterance]
     """Stage 0's utterances in Kaldi's order. Importing lhotse to read them would import torch."""
     audio = {
         recording["id"]: Path(recording["sources"][0]["source"])
-        for recording in _read_json_lines(data_dir / RECORDINGS)
+        for recording in read_json_lines(data_dir / RECORDINGS)
     }
     utterances = []
-    for row in _read_json_lines(data_dir / SUPERVISIONS):
+    for row in read_json_lines(data_dir / SUPERVISIONS):
         custom = row["custom"]
         ours = {key: custom.pop(key, None) for key in ("split", "corpus", "source_id", "age")}
         if split in (None, ours["split"]):
@@ -127,7 +127,7 @@ def in_shards(utterances: Iterable[Utterance], seconds: float = 300) -> list[lis
     return shards
 
 
-def _read_json_lines(path: Path) -> Iterator[dict[str, Any]]:
+def read_json_lines(path: Path) -> Iterator[dict[str, Any]]:
     with gzip.open(path) as lines:
         yield from map(json.loads, lines)
 

@@ -7,25 +7,30 @@ from pathlib import Path
 from stress.errors import LexstressError
 
 _PREPARE = '''\
-"""Reads a corpus of recordings listed in transcripts.tsv. Change it to fit yours."""
+"""Reads the recordings that transcripts.csv lists. Change it to fit your corpus."""
 
 from pathlib import Path
 
 from stress.corpus.utterances import Fault, Findings, Utterance
-from stress.files import read_text
+from stress.sheet.sources import read_sheet
 
 
 def prepare(root: Path) -> Findings:
     """`root` is --corpus. Stage 0 checks, splits and writes out whatever this yields."""
-    listing = root / "transcripts.tsv"
-    for number, line in enumerate(read_text(listing).split("\\n"), 1):
-        fields = line.strip().split("\\t")
-        if len(fields) == 3:
-            audio, speaker, text = fields
-            # Optional: split, start, end, gender, age, custom={"stress": [...]}.
-            yield Utterance(id=audio, speaker=speaker, audio=root / audio, text=text)
-        elif line.strip():
-            yield Fault(f"{listing}: line {number}: needs a file, a speaker and a text, with tabs")
+    sheet = read_sheet(root / "transcripts.csv")  # with the columns audio, speaker and text
+    for row in sheet.trials:
+        if row.fault or not row.speaker:
+            yield Fault(f"{sheet.path}: row {row.row}: {row.fault or 'it names no speaker'}")
+            continue
+        # Also: split, gender, age, and custom={"stress": ["010", None]} for the stress as said.
+        yield Utterance(
+            id=str(row.row),
+            speaker=row.speaker,
+            audio=row.path,
+            text=row.text,
+            start=row.start or 0.0,
+            end=row.end,
+        )
 '''
 _SETTINGS = """\
 # Any setting of conf/ can be overridden here.

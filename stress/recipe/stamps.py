@@ -3,12 +3,11 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from stress.corpus.folders import checksum, walk
+from stress.corpus.folders import AUDIO_SUFFIXES, checksum, walk
 
 STAMP = ".stamp.json"
 FORMAT = 1
@@ -58,17 +57,21 @@ def checksums(folder: Path) -> dict[str, str]:
 
 
 def fingerprint(source: Path) -> str | None:
-    """Of a file's content. For a folder, which may be a whole corpus, of its sizes and times."""
+    """Of a file's content. Every step looks at the corpus, so of audio and of a folder's files it
+    takes only the sizes and times."""
     if source.is_dir():
-        return _digest(sorted(_listing(source)))
+        return _digest([(os.fspath(path), _status(path)) for path in walk(source)])
+    if source.suffix.lower() in AUDIO_SUFFIXES:
+        return _status(source)
     return checksum(source) if source.exists() else None
 
 
-def _listing(root: Path) -> Iterator[tuple[str, int, int, int]]:
-    for path in walk(root):
-        if path.exists():
-            status = path.stat()
-            yield os.fspath(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def _status(path: Path) -> str | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def _digest(value: object) -> str:

@@ -1,8 +1,10 @@
 """`lexstress step NAME [options] <in...> <out>`: one step, with its log."""
 
 import argparse
+import ctypes
 import inspect
 import logging
+import os
 import pkgutil
 import signal
 import sys
@@ -14,6 +16,7 @@ from pathlib import Path
 from stress.recipe import steps
 from stress.recipe.context import Context, add_context_arguments
 
+_PR_SET_PDEATHSIG = 1  # linux/prctl.h
 # The stage of run.sh that makes each kind of folder. Steps name their parameters after these.
 _STAGE_OF = {
     "data": 0,
@@ -49,6 +52,7 @@ def run(args: argparse.Namespace) -> None:
         parser.add_argument(name, type=Path)
     for name in options:
         parser.add_argument(f"--{name.replace('_', '-')}", type=Path, metavar="PATH")
+    parser.add_argument("--parent", type=int, help=argparse.SUPPRESS)
     given = parser.parse_intermixed_args(args.rest)
     paths = {p.name: getattr(given, p.name) for p in parameters}
 
@@ -56,13 +60,21 @@ def run(args: argparse.Namespace) -> None:
     context = Context.from_arguments(given, log_dir / args.name)
     context.stage = _STAGE_OF.get(output)
     context.makers = {paths[name]: _STAGE_OF[name] for name in inputs if name in _STAGE_OF}
-    # So that `kill` tidies up as Ctrl-C does: workers stopped, and Slurm jobs cancelled.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stop_tidily(given.parent)
     with _logging_to(log_dir / f"{args.name}.log"), context.jobs:
         for folder in context.makers:
             if not folder.is_dir():
                 raise context.missing(folder)
         step.run(context, **paths)
+
+
+def _stop_tidily(parent: int | None) -> None:
+    """`kill`, or the end of run.sh, acts as Ctrl-C: workers stop, and Slurm jobs are cancelled."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if parent:
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+        if os.getppid() != parent:
+            raise KeyboardInterrupt
 
 
 @contextmanager

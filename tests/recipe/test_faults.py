@@ -50,10 +50,11 @@ def test_a_run_killed_in_every_stage_resumes_to_the_same_result(
     assert not list(tmp_path.rglob("*.partial*"))
 
 
-def test_kill_reaches_the_step_and_frees_the_folder(start, run_sh, wait_until, tmp_path):
+@pytest.mark.parametrize("kind", [signal.SIGTERM, signal.SIGKILL])
+def test_killing_run_sh_alone_stops_its_step(start, run_sh, wait_until, tmp_path, kind):
     run = start("--exp", tmp_path)
     wait_until(lambda: being_made(tmp_path / "corpus"))
-    run.terminate()
+    run.send_signal(kind)
     assert "interrupted" in run.communicate()[1]
     assert not being_made(tmp_path / "corpus")
     assert "run --stage 0 first" in run_sh("--exp", tmp_path, "--stage", 1, fails=True)

@@ -1,5 +1,6 @@
 """The walk-through of docs/corpora.md, followed to the letter in a copy of the checkout."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -26,10 +27,14 @@ def test_the_walk_through(root, spoken_corpus, tmp_path):
     write_wav(corpus / "f1/new.wav", Voice("f1").say(["batigu"]))
     (corpus / "f1/new.txt").write_text("batigu")
     rows = [
-        f"{t.parent.name}/{t.stem}.wav,{t.parent.name},{t.read_text()}"
+        {
+            "file": str(t.with_suffix(".wav").relative_to(corpus)),
+            "child": t.parent.name,
+            "word": t.read_text(),
+        }
         for t in corpus.glob("*/*.txt")
     ]
-    (corpus / "words.csv").write_text("\n".join(["file,child,word", *rows]))
+    (corpus / "words.json").write_text(json.dumps(rows))
 
     section = (root / "docs/corpora.md").read_text().partition("### With a prepare.py")[2]
     recipe, guessed = clone / "egs/my_corpus", []
@@ -54,8 +59,10 @@ def test_the_scaffold_works_as_it_is_and_replaces_nothing(run_sh, spoken_corpus,
     assert main(["new-recipe", str(recipe)]) == 0
     assert main(["new-recipe", str(recipe)]) == 1
     corpus.mkdir()
-    lines = [f"{spoken_corpus}/f1/{n}.wav\tann\tbanana" for n in range(2)]
-    (corpus / "transcripts.tsv").write_text("\r\n".join([*lines, "no tabs"]), "utf-16")
+    lines = [f"{spoken_corpus}/f1/{n}.wav;ann;banana" for n in range(2)]
+    (corpus / "transcripts.csv").write_text(
+        "\r\n".join(["Audio;Speaker;Text", *lines, "x.wav;;x"]), "utf-16"
+    )
     output = run_sh(recipe, "--corpus", corpus, "--exp", tmp_path / "exp", "--stop-stage", 0)
-    assert "transcripts.tsv: line 3" in output
+    assert "transcripts.csv: row 3: it names no speaker" in output
     assert len(read_utterances(tmp_path / "exp/data")) == 2

@@ -18,10 +18,10 @@ def load(tmp_path):
 
 
 def test_later_overrides_win_and_the_rest_keep_their_defaults(load):
-    assert load("seed = 2\n[net]\nrate = 1\n[open]\nany = true", "seed=3") == {
+    assert load("seed = 2\n[net]\nrate = 1\n[open]\nany = true", "seed=3", "open.more=2") == {
         "seed": 3,
         "net": {"rate": 1.0, "sizes": [2], "name": "x", "deep": {"layers": 4}},
-        "open": {"any": True},
+        "open": {"any": True, "more": 2},
     }
 
 
@@ -48,6 +48,13 @@ def test_a_recipe_as_notepad_saves_it(load, encoding):
 def test_a_mistake_names_the_file_and_the_cause(load, text, cause):
     with pytest.raises(LexstressError, match=f"recipe.toml: {cause}"):
         load(text)
+
+
+def test_tables_in_a_list_are_typed_too(load, tmp_path):
+    (tmp_path / "conf/c.toml").write_text("passes = [{hours = 1.0}, {leaves = 9}]")
+    assert load("passes = [{leaves = 3}]")["passes"] == [{"leaves": 3}]
+    with pytest.raises(LexstressError, match="leaves must be a whole number"):
+        load('passes = [{leaves = "3"}]')
 
 
 def test_a_default_is_declared_once(load, tmp_path):

@@ -31,7 +31,7 @@ def prepare(root: Path) -> Findings:
             set_aside |= {speaker: "dev" for speaker in hundred if int(speaker) % 6 == 1}
             yield Note("dev is the train-clean-100 speakers whose id, divided by 6, leaves 1.")
 
-    seen = set()  # mini LibriSpeech repeats utterances of the full parts
+    seen: set[str] = set()  # mini LibriSpeech repeats utterances of the full parts
     for part in speakers:
         split = "test_other" if part == "test-other" else part.partition("-")[0]
         for chapter in sorted((root / part).glob("[0-9]*/[0-9]*/")):
