@@ -51,7 +51,7 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
     if "edges" in args.only:
         found = {"lexstress": _aligned(bare, utterances) if bare else _scored(bench, utterances)}
         if args.sphinx:
-            found["PocketSphinx"] = sphinx_vowels(utterances)
+            found["PocketSphinx"] = list(map(sphinx_vowels, utterances))
         if args.mfa:
             found["Montreal Forced Aligner"] = Mfa(bench, args.mfa).vowels(utterances)
         errors = {name: list(map(edge_errors, truth, own)) for name, own in found.items()}

@@ -16,7 +16,6 @@ from stress.jobs import Jobs
 from stress.settings import Settings, load_settings
 
 T = TypeVar("T")
-KEYWORDS = {"dev": "computer", "test": "jarvis"}
 
 
 @dataclass
@@ -46,15 +45,6 @@ class Bench:
     @property
     def training(self) -> list[Utterance]:
         return [u for u in self.librispeech + self.speechocean if u.split == "train"]
-
-    @property
-    def natives(self) -> list[Utterance]:
-        """test-clean, or LibriSpeech's development speakers."""
-        return [u for u in self.librispeech if u.split == self.split]
-
-    @property
-    def learners(self) -> list[Utterance]:
-        return [u for u in self.speechocean if u.split == self.split]
 
     def sample(self, items: Sequence[T], name: Callable[[T], str], most: int = 0) -> list[T]:
         """At most `most` and `limit` items, in order. A larger sample holds every smaller one."""

@@ -6,7 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from stress.evaluate import markdown
+from stress.evaluate.metrics import bootstrap
 from stress.files import replacing
 
 FORMAT = 1
@@ -30,6 +33,16 @@ class Table:
     def __str__(self) -> str:
         body = markdown.table(self.header, self.rows, self.labels)
         return markdown.document(f"## {self.title}", body, self.note)
+
+
+def rate(happened: Sequence[bool], speakers: Sequence[str]) -> dict[str, Any]:
+    """n, the share of cases in which something happened, and its interval over speakers."""
+    cases = np.array(happened, bool)
+    return {
+        "n": len(cases),
+        "share": float(cases.mean()) if len(cases) else None,
+        "interval": bootstrap(lambda drawn: cases[drawn].mean(), np.array(speakers)),
+    }
 
 
 def publish(tables: Iterable[Table], stem: Path, run: Mapping[str, Any]) -> None:

@@ -1,10 +1,9 @@
 """PocketSphinx, with the English model and dictionary in its wheel."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from pocketsphinx import Decoder
 
+from stress.align.alignment import Phone
 from stress.corpus.utterances import Utterance
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import VOWELS
@@ -13,15 +12,15 @@ from stress.sound.pitch import Span
 from stress.sound.spectrum import STEP
 
 
-def sphinx_vowels(utterances: Sequence[Utterance]) -> list[list[Span]]:
-    """Each utterance's vowels; none if it was not aligned."""
-    return [_vowels(utterance) for utterance in utterances]
+def sphinx_vowels(utterance: Utterance) -> list[Span]:
+    return [(p.start, p.end) for word in sphinx_words(utterance) for p in word if p.label in VOWELS]
 
 
-def _vowels(utterance: Utterance) -> list[Span]:
+def sphinx_words(utterance: Utterance) -> list[list[Phone]]:
+    """The phones of each word of the text, or nothing if it was not aligned."""
+    words = Lexicon().words(utterance.text)
     # A decoder carries its cepstral mean over, so each utterance gets its own.
     decoder = Decoder(samprate=RATE, bestpath=False, lm=None, loglevel="FATAL")
-    words = Lexicon().words(utterance.text)
     for word in words:
         if decoder.lookup_word(word.key) is None:
             decoder.add_word(word.key, " ".join(word.pronunciations[0].phones))
@@ -41,9 +40,9 @@ def _vowels(utterance: Utterance) -> list[Span]:
         return []
     # Its frames start, not centre, on the step: the offset that Kaldi's have too.
     late = (decoder.config["wlen"] - STEP) / 2
-    return [
-        (phone.start * STEP + late, (phone.start + phone.duration) * STEP + late)
+    found = [
+        [Phone(p.name, p.start * STEP + late, (p.start + p.duration) * STEP + late) for p in word]
         for word in decoder.get_alignment()
-        for phone in word
-        if phone.name in VOWELS
+        if word.name[0] not in "<[("  # silence and noise
     ]
+    return found if len(found) == len(words) else []
