@@ -30,10 +30,11 @@ def scp_lines(ark: Path, offsets: dict[str, int]) -> list[str]:
     return [f"{key} {ark.absolute()}:{offset}\n" for key, offset in offsets.items()]
 
 
-def read_ark(path: Path) -> Iterator[tuple[str, np.ndarray]]:
-    """Every matrix of an archive, in order, holding one in memory at a time."""
+def read_ark(path: Path, start: int = 0) -> Iterator[tuple[str, np.ndarray]]:
+    """The matrices of an archive from the key at byte `start`, holding one in memory at a time."""
     size = path.stat().st_size
     with path.open("rb") as ark:
+        ark.seek(start)
         while (start := ark.tell()) < size:
             key = ark.read(1024).partition(b" ")[0]
             ark.seek(start + len(key) + 1)
@@ -44,3 +45,12 @@ def read_ark(path: Path) -> Iterator[tuple[str, np.ndarray]]:
                 raise LexstressError(f"{path}: the archive is damaged at byte {start}")
             values = np.frombuffer(ark.read(4 * rows * columns), "<f4")
             yield key.decode(errors="replace"), values.reshape(rows, columns)
+
+
+def key_positions(path: Path) -> dict[str, tuple[int, int]]:
+    """For each key, the `start` that makes `read_ark` begin there, and its matrix's rows."""
+    positions, position = {}, 0
+    for key, matrix in read_ark(path):
+        positions[key] = position, len(matrix)
+        position += len(key.encode()) + 1 + _HEADER.size + matrix.nbytes
+    return positions

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stress.lexicon.dictionary import Word
-from stress.lexicon.phones import Pronunciation
+from stress.lexicon.phones import VOWELS, Pronunciation
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,11 @@ class Syllable:
     vowel_start: float
     vowel_end: float
     phones: tuple[Phone, ...] = ()
+
+    @classmethod
+    def of(cls, index: int, phones: tuple[Phone, ...]) -> "Syllable":
+        vowel = next(phone for phone in phones if phone.label in VOWELS)
+        return cls(index, phones[0].start, phones[-1].end, vowel.start, vowel.end, phones)
 
     @property
     def vowel_span(self) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from typing import Literal
 
 from stress.errors import LexstressError
 from stress.files import read_text
-from stress.lexicon.guess import guess
+from stress.lexicon.guess import guesses
 from stress.lexicon.phones import Pronunciation
 from stress.lexicon.spelling import plain, readings
 
@@ -73,7 +73,7 @@ class Lexicon:
         variants: list[Pronunciation] = []
         sources: set[Source] = set()
         for reading in readings(token):
-            parts = [self._listed(part) or ((guess(part),), "guess") for part in reading]
+            parts = [self._listed(part) or (guesses(part), "guess") for part in reading]
             sources.update(source for _, source in parts)
             combinations = islice(product(*(ways for ways, _ in parts)), _MAX_VARIANTS)
             variants += [reduce(add, combination) for combination in combinations]
@@ -88,7 +88,8 @@ class Lexicon:
 
 def lexicon_key(token: str) -> str:
     """The form under which a token is listed: plain letters, without the punctuation around it."""
-    return re.sub(r"^[^\w$£€]+|[^\w%]+$", "", plain(token))
+    key = re.sub(r"^[^\w$£€]+|[^\w%]+$", "", plain(token))
+    return f"{key}." if re.fullmatch(r"([a-z]\.)+[a-z]", key) else key  # "u.s." is not "u.s"
 
 
 def cmudict_entries(key: str) -> tuple[Pronunciation, ...]:

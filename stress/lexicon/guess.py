@@ -3,6 +3,7 @@
 import ctypes
 import re
 import threading
+from dataclasses import replace
 from functools import cache
 
 from stress.errors import LexstressError
@@ -16,13 +17,36 @@ _IPA = (
 )
 _ARPABET = {entry.split()[0]: entry.split()[1:] for entry in _IPA.split(",")}
 _SYMBOL = re.compile("|".join(["ˈ", "ˌ", *sorted(_ARPABET, key=len, reverse=True)]))
+_LETTERS = {
+    **{"a": "AA", "e": "EH", "i": "IY", "o": "OW", "u": "UW", "ee": "IY", "oo": "UW"},
+    **{"c": "K", "h": "HH", "j": "JH"},
+}
+_LETTER = "ee|oo|[cst]h|."
+_PSEUDOWORD = re.compile("(([cst]h|[bcdfghjklmnprstvwyz])(ee|oo|[aeiou])){2,}")
 # From espeak-ng's speak_lib.h.
 _OUTPUT_SYNCHRONOUS, _DONT_EXIT, _CHARS_UTF8, _PHONEMES_IPA = 2, 0x8000, 1, 2
 _ONE_CALLER = threading.Lock()  # the library keeps its state in globals
 
 
-def guess(word: str) -> Pronunciation:
-    """A pronunciation for a lower-case word."""
+def guesses(word: str) -> tuple[Pronunciation, ...]:
+    """Pronunciations for a lower-case word."""
+    by_rule = _by_english_rules(word)
+    if not _PSEUDOWORD.fullmatch(word):
+        return (by_rule,)
+    # Therapy's pseudowords say every written vowel, which English rules do not: "batigu".
+    by_letter = _by_letter(word)
+    if len(by_letter.stress) == len(by_rule.stress):
+        return (by_rule, replace(by_letter, stress=by_rule.stress))
+    return (by_rule, by_letter) if word.endswith("e") else (by_letter,)
+
+
+def _by_letter(word: str) -> Pronunciation:
+    phones = " ".join(_LETTERS.get(part, part.upper()) for part in re.findall(_LETTER, word))
+    way = Pronunciation.parse(phones)
+    return replace(way, stress="1".ljust(len(way.stress), "0"))
+
+
+def _by_english_rules(word: str) -> Pronunciation:
     symbols, digit = [], "0"
     for symbol in _SYMBOL.findall(ipa(word)):
         if symbol in "ˈˌ":

@@ -25,6 +25,10 @@ def plain(token: str) -> str:
 
 def readings(token: str) -> list[tuple[str, ...]]:
     """The ways to say a token, as lower-case words: `63` is `[("sixty", "three")]`."""
+    if initials := re.fullmatch(r"\W*((?:[a-z]\.)+[a-z])\W*", plain(token)):
+        return [
+            tuple(f"{letter}." for letter in initials[1].split("."))
+        ]  # as CMUdict lists letters
     parts = list(_PART.finditer(plain(token)))
     if not parts:
         return []

@@ -11,13 +11,12 @@ from stress.errors import LexstressError
 
 RATE = 16_000
 MAX_SECONDS = 2 * 3600
-_TOO_LONG = f"longer than the limit of {MAX_SECONDS // 3600} hours; split the recording"
 # No protocol is allowed, so that a playlist cannot make FFmpeg open another file or a socket.
 # Streaming recorders leave a wrong length in the WAV header.
-_OPEN_OPTIONS = {"protocol_whitelist": "none", "ignore_length": "1"}
+_OPEN_OPTIONS = {"protocol_whitelist": "none", "ignore_length": "1", "max_probe_packets": "1"}
 
 
-def read_audio(path: Path) -> np.ndarray:
+def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
     """The samples of a file in any format that FFmpeg decodes."""
     try:
         with path.open("rb") as file:
@@ -28,7 +27,7 @@ def read_audio(path: Path) -> np.ndarray:
                     raise LexstressError("the file has no sound track")
                 stream = container.streams.audio[0]
                 stream.codec_context.thread_count = 1
-                return _mono(_resampled(container.decode(stream)))
+                return _mono(_resampled(container.decode(stream)), RATE, max_seconds)
     except (av.FFmpegError, ValueError) as error:
         raise LexstressError(f"{path}: not audio, or damaged") from error
     except OSError as error:
@@ -70,14 +69,16 @@ def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[np.ndarray]:
     yield from (block.to_ndarray() for block in resampler.resample(None))
 
 
-def _mono(blocks: Iterable[np.ndarray], rate: int = RATE) -> np.ndarray:
+def _mono(
+    blocks: Iterable[np.ndarray], rate: int = RATE, max_seconds: float = MAX_SECONDS
+) -> np.ndarray:
     """The channel that carries the speech: mixing would add the other's noise, or cancel."""
     kept, length = [], 0
     for block in blocks:
         kept.append(block)
         length += block.shape[1]
-        if length > MAX_SECONDS * rate:
-            raise LexstressError(_TOO_LONG)
+        if length > max_seconds * rate:
+            raise LexstressError(f"longer than the limit of {max_seconds / 60:g} minutes; split it")
         if not np.isfinite(block).all():
             raise LexstressError("the audio holds values that are not numbers")
     if not length:

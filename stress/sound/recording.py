@@ -8,7 +8,7 @@ import numpy as np
 
 from stress.errors import LexstressError
 from stress.sound.audio import RATE
-from stress.sound.spectrum import HOP
+from stress.sound.spectrum import HOP, frame_count
 
 SPEECH_RMS = 0.1
 T = TypeVar("T")
@@ -17,9 +17,12 @@ T = TypeVar("T")
 class Recording:
     """16 kHz mono sound. Times count from its first sample, `offset` seconds into its file."""
 
-    def __init__(self, samples: np.ndarray, offset: float = 0.0) -> None:
+    def __init__(
+        self, samples: np.ndarray, offset: float = 0.0, file_duration: float = 0.0
+    ) -> None:
         self.original = samples
         self.offset = offset
+        self.file_duration = file_duration or offset + self.duration
         self._shared: dict[object, Any] = {}
 
     @classmethod
@@ -33,11 +36,15 @@ class Recording:
             )
         if not 0 <= first < last:
             raise LexstressError("start must be zero or more, and before end")
-        return cls(samples[first:last], first / RATE)
+        return cls(samples[first:last], first / RATE, len(samples) / RATE)
 
     @property
     def duration(self) -> float:
         return len(self.original) / RATE
+
+    @property
+    def frames(self) -> int:
+        return frame_count(len(self.original))
 
     @cached_property
     def gain(self) -> float:

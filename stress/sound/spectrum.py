@@ -14,9 +14,13 @@ WINDOW = 400
 _BLOCK = 512  # frames at a time: keeps the work in cache, and memory flat on long recordings
 
 
+def frame_count(samples: int, hop: int = HOP) -> int:
+    return max(1, (samples + hop // 2) // hop)
+
+
 def frame_blocks(samples: np.ndarray, window: int = WINDOW, hop: int = HOP) -> Iterator[np.ndarray]:
     """Overlapping frames, placed as Kaldi places them with `--snip-edges=false`."""
-    count = max(1, (len(samples) + hop // 2) // hop)
+    count = frame_count(len(samples), hop)
     for first in range(0, count, _BLOCK):
         start = first * hop + (hop - window) // 2
         end = start + (min(_BLOCK, count - first) - 1) * hop + window

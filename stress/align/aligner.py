@@ -1,0 +1,111 @@
+"""The aligner that the recipe and scoring share, and the folder that it is stored in."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from stress.align import viterbi
+from stress.align.acoustic import state_scores
+from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
+from stress.align.confidence import confidence, word_evidence
+from stress.align.gmm.model import GmmModel
+from stress.align.graph import Costs, PhoneGraph, Place
+from stress.align.network import NetworkModel
+from stress.align.refine import timed_phones
+from stress.errors import LexstressError
+from stress.lexicon.dictionary import Word
+from stress.sound.recording import Recording
+
+FORMAT = 1
+DESCRIPTION = "aligner.json"
+_KINDS: dict[str, type[GmmModel] | type[NetworkModel]] = {"gmm": GmmModel, "network": NetworkModel}
+
+
+@dataclass(frozen=True)
+class Description:
+    """aligner.json. A word whose confidence is under `doubt` was probably not said."""
+
+    kind: str
+    costs: dict[str, float]
+    beams: list[float]
+    doubt: float = 0.0
+    confidence: dict[str, Any] | None = None
+    speakers: list[str] = field(default_factory=list)
+    format: int = FORMAT
+
+    def write(self, folder: Path) -> None:
+        (folder / DESCRIPTION).write_text(json.dumps(asdict(self)), "utf-8")
+
+
+class Aligner:
+    def __init__(self, folder: Path, description: Description) -> None:
+        self.folder = folder
+        self.description = description
+        self.model = _KINDS[description.kind].load(folder)
+        self._costs = Costs(**description.costs)
+        self._weights = {k: np.array(v) for k, v in (description.confidence or {}).items()}
+
+    @classmethod
+    def load(cls, folder: Path) -> "Aligner":
+        try:
+            stored = json.loads((folder / DESCRIPTION).read_bytes())
+            if stored["format"] > FORMAT:
+                raise LexstressError(f"{folder}: made by a later release; upgrade lexstress")
+            return cls(folder, Description(**stored))
+        except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
+            raise LexstressError(f"{folder}: not an aligner, or damaged") from error
+
+    @property
+    def speakers(self) -> list[str]:
+        return self.description.speakers
+
+    def copy_to(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in self.model.FILES:
+            shutil.copyfile(self.folder / name, folder / name)
+        self.description.write(folder)
+
+    def align(self, recording: Recording, words: Sequence[Word]) -> Alignment:
+        """The best fit of the words, however poor: each word's confidence says how good it is."""
+        return self.align_with_evidence(recording, words)[0]
+
+    def align_with_evidence(
+        self, recording: Recording, words: Sequence[Word]
+    ) -> tuple[Alignment, np.ndarray]:
+        if not any(word.pronunciations for word in words):
+            raise LexstressError("the text holds no word that can be read as English")
+        frames = recording.shared(self.model.frames)
+        free_scores = self.free_scores(recording)
+        graph = PhoneGraph.of(words, self._costs)
+        path = viterbi.best_path(graph, self.model, frames, self.description.beams, free_scores)
+        evidence = word_evidence(path, free_scores)
+        sureness = confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
+        timed = zip(path.nodes, timed_phones(recording, path), strict=True)
+        placed = [(node.place, phone) for node, phone in timed if node.place]
+        by_word = groupby(placed, lambda pair: pair[0].word)
+        return [
+            _aligned_word(words[index], list(its_phones), round(sure, 4))
+            for (index, its_phones), sure in zip(by_word, sureness.tolist(), strict=True)
+        ], evidence
+
+    def free_scores(self, recording: Recording) -> np.ndarray:
+        return recording.shared(self._free_scores)
+
+    def _free_scores(self, recording: Recording) -> np.ndarray:
+        return state_scores(self.model, recording.shared(self.model.frames))
+
+
+def _aligned_word(word: Word, placed: list[tuple[Place, Phone]], sureness: float) -> AlignedWord:
+    syllables = [
+        Syllable.of(index, tuple(phone for _, phone in group))
+        for index, group in groupby(placed, lambda pair: pair[0].syllable)
+    ]
+    place = placed[0][0]
+    return AlignedWord(place.word, word, place.pronunciation, tuple(syllables), sureness)

@@ -1,0 +1,74 @@
+"""How sure the aligner is that each word was really said where it put it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS
+from stress.align.graph import OTHER_SOUND
+from stress.align.states import StatePath
+
+_WORST_FIT = -10.0
+_NEIGHBOURS = 3  # words on each side: a short word says little alone
+
+
+def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
+    """A row for each word of the path: how its phones fit, against the best that any could."""
+    by_phone = np.maximum.reduce([free_scores[:, :, state] for state in range(STATES)])
+    fits = np.maximum(by_phone - by_phone.max(axis=1, keepdims=True), _WORST_FIT)
+    lengths = path.durations.sum(axis=1)
+    starts = np.cumsum(lengths) - lengths
+    phones = np.array([node.phone for node in path.nodes])
+    own = fits[np.arange(len(fits)), np.repeat(phones, lengths)]
+    mean, peak = np.add.reduceat(own, starts) / lengths, np.maximum.reduceat(own, starts)
+    vowel_like = np.add.reduceat(fits[:, VOWEL_IDS].max(axis=1), starts) / lengths
+    silent = np.add.reduceat(fits[:, SILENCE_ID] > -1, starts, dtype=int) / lengths
+    vowel = (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
+    other = np.array([node.unit == OTHER_SOUND for node in path.nodes]) * lengths
+
+    inside = np.flatnonzero([node.place is not None for node in path.nodes])
+    words = [node.place.word for node in path.nodes if node.place]
+    firsts = np.flatnonzero(np.diff(words, prepend=-1))
+    first_node, last_node = inside[firsts], inside[np.append(firsts[1:], len(inside)) - 1]
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values[inside].astype(float), firsts)
+
+    def average(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return total(values * weights) / np.maximum(total(weights), 1)
+
+    every = np.ones(len(phones))
+    word_fit = average(peak, every)
+    kernel = np.r_[np.ones(_NEIGHBOURS), 0, np.ones(_NEIGHBOURS)]
+    neighbours, their_fit = (
+        np.convolve(values, kernel)[_NEIGHBOURS:-_NEIGHBOURS]
+        for values in (np.ones(len(firsts)), word_fit)
+    )
+    padded = np.pad(other, 1)
+    return np.column_stack(
+        [
+            word_fit,
+            *(average(fit, kind) for fit in (mean, peak) for kind in (vowel, ~vowel)),
+            average(mean, lengths),
+            average(vowel_like, vowel),
+            average(peak > -1, every),
+            average(peak < -5, every),
+            average(lengths == STATES, every),
+            average(silent, lengths),
+            np.minimum.reduceat(peak[inside], firsts),
+            np.log(total(every)),
+            np.log(total(vowel)),
+            np.log(average(lengths, every)),
+            # Other sound that runs straight into the word: it may be part of a longer one.
+            np.log1p(padded[first_node] + padded[last_node + 2]),
+            neighbours > 0,
+            their_fit / np.maximum(neighbours, 1),
+        ]
+    )
+
+
+def confidence(evidence: np.ndarray, weights: Mapping[str, Any]) -> np.ndarray:
+    """One hidden layer, fitted by `confidence_training`."""
+    hidden = np.tanh(evidence @ weights["hidden"] + weights["hidden_bias"])
+    return (1 + np.tanh((hidden @ weights["output"] + weights["output_bias"]) / 2)) / 2

@@ -1,0 +1,1 @@
+"""GMM-HMM acoustic models: trained by Kaldi through kalpy, and used without either."""

@@ -1,0 +1,69 @@
+"""MFCCs as `compute-mfcc-feats --use-energy=false --snip-edges=false` gives them, and CMVN."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from stress.sound.recording import Recording
+from stress.sound.spectrum import WINDOW, frame_blocks, mel_filters, power
+
+CEPSTRA = 13
+SPLICE = 4  # frames on each side: what second-order deltas span, and what LDA sees
+_BANDS, _FFT_SIZE, _LIFTER, _PREEMPHASIS = 23, 512, 22, np.float32(0.97)
+_POVEY = (np.hanning(WINDOW) ** 0.85).astype(np.float32)
+_SPEECH_RANGE = 30 * np.log(10) / 10 * _BANDS**0.5  # 30 dB, in units of the first cepstrum
+
+
+def recording_mfcc(recording: Recording) -> np.ndarray:
+    """With a fixed dither: digital silence needs one, and Kaldi's differs from run to run."""
+    samples = recording.samples
+    return mfcc(samples * np.float32(32768) + np.resize(_dither(), len(samples)))
+
+
+def mfcc(samples: np.ndarray) -> np.ndarray:
+    """From samples on the scale of 16-bit integers."""
+    blocks = []
+    for frames in frame_blocks(samples):
+        emphasised = np.zeros((len(frames), _FFT_SIZE), np.float32)
+        # Povey's window is zero at the first sample, which therefore needs no predecessor.
+        body = emphasised[:, 1:WINDOW]
+        np.subtract(frames[:, 1:], _PREEMPHASIS * frames[:, :-1], out=body)
+        body -= (1 - _PREEMPHASIS) * frames.mean(axis=1, keepdims=True)
+        body *= _POVEY[1:]
+        bands = power(emphasised, _FFT_SIZE) @ mel_filters(_BANDS, _FFT_SIZE)
+        blocks.append(np.log(np.maximum(bands, np.finfo(np.float32).eps)) @ _liftered_dct())
+    return np.concatenate(blocks)
+
+
+def cmvn_stats(cepstra: np.ndarray) -> np.ndarray:
+    """Kaldi's statistics, over speech only: the silence around a lone word would swamp it."""
+    speech = cepstra[cepstra[:, 0] > cepstra[:, 0].max() - _SPEECH_RANGE]
+    return np.array([[*speech.sum(0), len(speech)], [*(speech**2).sum(0), 0]], np.float32)
+
+
+def spliced(cepstra: np.ndarray) -> np.ndarray:
+    """Mean-normalised frames, each joined with its neighbours as `splice-feats` does."""
+    sums = cmvn_stats(cepstra)[0]
+    padded = np.pad(cepstra - sums[:-1] / sums[-1], ((SPLICE, SPLICE), (0, 0)), "edge")
+    return sliding_window_view(padded.ravel(), (2 * SPLICE + 1) * CEPSTRA)[::CEPSTRA].copy()
+
+
+def delta_transform() -> np.ndarray:
+    """`add-deltas` as a matrix on spliced frames, so that it and LDA share one path."""
+    slope = np.arange(-2, 3) / 10
+    orders = [np.pad([1.0], SPLICE), np.pad(slope, 2), np.convolve(slope, slope)]
+    return np.kron(orders, np.eye(CEPSTRA)).astype(np.float32)
+
+
+@cache
+def _dither() -> np.ndarray:
+    return np.random.default_rng(0).normal(0, 2, 2**15).astype(np.float32)
+
+
+@cache
+def _liftered_dct() -> np.ndarray:
+    order = np.arange(CEPSTRA)
+    dct = np.cos(np.pi / _BANDS * np.outer(np.arange(_BANDS) + 0.5, order))
+    dct *= np.sqrt(np.where(order, 2, 1) / _BANDS)
+    return (dct * (1 + _LIFTER / 2 * np.sin(np.pi * order / _LIFTER))).astype(np.float32)

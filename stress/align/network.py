@@ -1,0 +1,40 @@
+"""The neural acoustic model: phone-state posteriors from the encoder, every 10 ms."""
+
+from pathlib import Path
+
+import numpy as np
+
+from stress.align.acoustic import SILENCE_ID, STATES, ContextFree
+from stress.encoder.encoder import Encoder
+from stress.onnx_model import OnnxModel
+from stress.sound.recording import Recording
+
+FLOOR = -12.0  # no one frame may veto a path: the speaker may not have said the prompt's sound
+
+
+class NetworkModel(ContextFree):
+    FILES = (Encoder.FILE, "phones.onnx")
+
+    def __init__(self, encoder: Encoder, network: OnnxModel) -> None:
+        self.encoder = encoder
+        self._network = network
+
+    @classmethod
+    def load(cls, folder: Path) -> "NetworkModel":
+        return cls(Encoder(folder), OnnxModel(folder / cls.FILES[1]))
+
+    def frames(self, recording: Recording) -> np.ndarray:
+        """Log-posteriors. Where there is no sound, they are those of silence."""
+        encoding = recording.shared(self.encoder)
+        result = np.full((len(encoding.mel), self.typical_pdfs.size), FLOOR, np.float32)
+        result[:, self.typical_pdfs[SILENCE_ID]] = 0
+        for window in encoding.windows:
+            start, first, last, end = window
+            heard = self._network(
+                states=encoding.states(window)[None], mel=encoding.mel[None, start:end]
+            )
+            result[first:last] = np.maximum(heard[0][0, first - start : last - start], FLOOR)
+        # Silence has no parts to tell apart.
+        silence = result[:, SILENCE_ID * STATES : (SILENCE_ID + 1) * STATES]
+        silence[:] = silence[:, 1:2]
+        return result[: recording.frames]

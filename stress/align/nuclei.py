@@ -1,0 +1,54 @@
+"""Syllables from the signal alone: any run of phones is decoded, and its vowels are the nuclei."""
+
+from itertools import groupby, islice
+
+import numpy as np
+
+from stress.align.acoustic import SILENCE_ID, VOWEL_IDS, ContextFree
+from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
+from stress.align.graph import START, Costs, Node, PhoneGraph
+from stress.align.refine import timed_phones
+from stress.align.viterbi import best_path
+from stress.lexicon.dictionary import Word
+from stress.lexicon.phones import PHONES, SILENCE, VOWELS, Pronunciation, syllabify
+from stress.sound.recording import Recording
+
+_VOWEL_COST, _OTHER_COST = 3.0, 1.0
+_BEAMS = (15.0, 100.0)
+_SHORTEST_SPEECH = 4  # frames of vowel in a row
+_PAUSE = 0.1  # seconds of silence that end a stretch of speech
+
+
+def holds_speech(free_scores: np.ndarray) -> bool:
+    vowel = free_scores[:, VOWEL_IDS].max(axis=(1, 2)) > free_scores[:, SILENCE_ID].max(axis=1)
+    return bool(np.convolve(vowel, np.ones(_SHORTEST_SPEECH)).max() >= _SHORTEST_SPEECH)
+
+
+def find_syllables(recording: Recording, free_scores: np.ndarray) -> Alignment:
+    """Each stretch of speech as one word with no text."""
+    frames = free_scores.reshape(len(free_scores), -1)
+    path = best_path(_phone_loop(), ContextFree(), frames, _BEAMS, free_scores)
+    stretches = (
+        [phone for phone in group if phone.label != SILENCE]
+        for _, group in groupby(timed_phones(recording, path), _is_pause)
+    )
+    spoken = [phones for phones in stretches if any(phone.label in VOWELS for phone in phones)]
+    return [_as_word(index, phones) for index, phones in enumerate(spoken)]
+
+
+def _is_pause(phone: Phone) -> bool:
+    return phone.label == SILENCE and phone.end - phone.start >= _PAUSE
+
+
+def _phone_loop() -> PhoneGraph:
+    ids = range(len(PHONES))
+    costs = [_VOWEL_COST if phone in VOWELS else _OTHER_COST for phone in PHONES]
+    arrivals = [[(before, costs[i]) for before in (START, *ids) if before != i] for i in ids]
+    return PhoneGraph(Costs(), [Node(i, i, None) for i in ids], arrivals, [(i, 0.0) for i in ids])
+
+
+def _as_word(index: int, phones: list[Phone]) -> AlignedWord:
+    labels = syllabify(tuple(phone.label for phone in phones))
+    way, remaining = Pronunciation(labels, "?" * len(labels)), iter(phones)
+    syllables = (Syllable.of(i, tuple(islice(remaining, len(s)))) for i, s in enumerate(labels))
+    return AlignedWord(index, Word("", (way,), "user"), way, tuple(syllables))

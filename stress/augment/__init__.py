@@ -1,0 +1,1 @@
+"""Training speech in which the word does not predict the stress, and like a therapy recording."""

@@ -1,0 +1,1 @@
+"""The frozen Whisper encoder that the neural aligner and the default classifier share."""

@@ -1,0 +1,115 @@
+"""Running the encoder over the parts of a recording that hold sound."""
+
+from bisect import bisect_right
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from stress.onnx_model import OnnxModel
+from stress.sound.audio import RATE
+from stress.sound.recording import Recording
+from stress.sound.spectrum import WINDOW, frame_blocks, hann, power
+
+BANDS = 80
+STRIDE = 2  # frames for each encoder state
+MAX_FRAMES = 1000
+_LONGEST = 600  # frames in a window: attention's cost grows with the square
+_OVERLAP = 20  # frames heard past a cut in running speech
+_MARGIN = 20  # frames of quiet kept around sound
+_KEPT_WINDOWS = 50  # about five minutes; a longer recording is encoded twice rather than held
+_FLOOR = 1e-7  # Whisper's 80 dB range, below speech at the standard level
+_SOUND_RANGE_DB, _ABOVE_NOISE_DB = 40, 3
+
+
+class Window(NamedTuple):
+    """Frames `start:end` are encoded together, and their states are used for `first:last`."""
+
+    start: int
+    first: int
+    last: int
+    end: int
+
+
+class Encoder:
+    FILE = "encoder.onnx"
+
+    def __init__(self, folder: Path) -> None:
+        self.network = OnnxModel(folder / self.FILE)
+
+    def __call__(self, recording: Recording) -> "Encoding":
+        """Ask through `recording.shared(encoder)`, so that aligner and classifier share the work."""
+        return Encoding(recording.shared(log_mel), self.network)
+
+
+class Encoding:
+    def __init__(self, mel: np.ndarray, network: OnnxModel) -> None:
+        self.mel = mel
+        self.windows = sound_windows(mel)
+        self._network = network
+        self._states: dict[Window, np.ndarray] = {}
+
+    def states(self, window: Window) -> np.ndarray:
+        """[frames / STRIDE, layers, width]"""
+        if window not in self._states:
+            if len(self._states) >= _KEPT_WINDOWS:
+                self._states.popitem()
+            self._states[window] = self._network(mel=self.mel[window.start : window.end])[0]
+        return self._states[window]
+
+    def window_at(self, start: int, end: int) -> Window:
+        """A window that holds these frames, or as many of them as one can."""
+        middle = (start + end) // 2
+        index = bisect_right(self.windows, middle, key=lambda window: window.first) - 1
+        if index >= 0 and middle < self.windows[index].last:
+            return self.windows[index]
+        # Corrected boundaries may put a syllable where the aligner heard only silence.
+        first = max(0, min(middle, len(self.mel) - 1) - _MARGIN * 2) // STRIDE * STRIDE
+        last = min(len(self.mel), first + _MARGIN * 4)
+        return Window(first, first, last, last)
+
+
+def log_mel(recording: Recording) -> np.ndarray:
+    """Whisper's input, padded to a whole number of encoder states."""
+    blocks = [
+        (np.log10(np.maximum(power(frames * hann(WINDOW), WINDOW) @ _filters(), _FLOOR)) + 4) / 4
+        for frames in frame_blocks(recording.samples)
+    ]
+    spare = -sum(map(len, blocks)) % STRIDE
+    return np.concatenate([*blocks, blocks[-1][len(blocks[-1]) - spare :]])
+
+
+def level_db(mel: np.ndarray, bands: slice = slice(2, BANDS)) -> np.ndarray:
+    """Each frame's level in some bands of a `log_mel`: by default all but the rumble."""
+    return 10 * np.log10(np.exp(mel[:, bands] * np.float32(4 * np.log(10))).sum(axis=1)) - 40
+
+
+def sound_windows(mel: np.ndarray) -> list[Window]:
+    """Where the level stands out from the background, in pieces short enough to encode quickly."""
+    level = np.convolve(np.pad(level_db(mel), 2, "edge"), np.full(5, 0.2), "valid")
+    background = np.partition(level, len(level) // 10)[len(level) // 10]
+    loud = np.flatnonzero(level > max(level.max() - _SOUND_RANGE_DB, background + _ABOVE_NOISE_DB))
+    windows = []
+    for run in np.split(loud, np.flatnonzero(np.diff(loud) > 3 * _MARGIN) + 1) if len(loud) else []:
+        start = max(0, int(run[0]) - _MARGIN) // STRIDE
+        end = min(len(mel), int(run[-1]) + _MARGIN) // STRIDE
+        pieces = -(-(end - start) * STRIDE // _LONGEST)
+        cuts = [STRIDE * (start + (end - start) * i // pieces) for i in range(pieces + 1)]
+        windows += [
+            Window(max(cuts[0], first - _OVERLAP), first, last, min(cuts[-1], last + _OVERLAP))
+            for first, last in pairwise(cuts)
+        ]
+    return windows
+
+
+@cache
+def _filters() -> np.ndarray:
+    """Slaney's mel filters, which Whisper was trained on: linear to 1 kHz, and of equal area."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, BANDS + 2)
+    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step))
+    bins = np.fft.rfftfreq(WINDOW, 1 / RATE)
+    triangles = [np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
+    return (np.transpose(triangles) * 2 / (edges[2:] - edges[:-2])).astype(np.float32)

@@ -1,0 +1,177 @@
+"""Scoring one trial. The command, the server, the API and the benchmarks all come through here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from stress.align.alignment import AlignedWord, Alignment, Syllable
+from stress.align.nuclei import find_syllables, holds_speech
+from stress.classify.model import Model
+from stress.errors import LexstressError
+from stress.lexicon.dictionary import Lexicon, Word
+from stress.lexicon.targets import Target, read_targets
+from stress.score import verdict
+from stress.score.result import Result, WordResult
+from stress.sound.audio import from_array, read_audio
+from stress.sound.recording import Recording
+
+SHIPPED_MODEL = Path(__file__).parent.parent / "model"
+NO_SPEECH = "no speech: the recording holds only silence or noise"
+
+FilePath = str | PathLike[str]
+Boundaries = Mapping[int, Sequence[Syllable]]
+
+
+class Scorer:
+    """Loads a model once, the shipped one by default, and scores any number of trials.
+
+    `lexicon` is a file of the user's own pronunciations. A bad model or lexicon raises
+    `LexstressError`.
+    """
+
+    def __init__(self, model: FilePath | None = None, lexicon: FilePath | None = None) -> None:
+        self.model = Model.load(Path(model or SHIPPED_MODEL))
+        self.lexicon = Lexicon.read(Path(lexicon)) if lexicon else Lexicon()
+        self._last_file: tuple[object, np.ndarray] | None = None
+
+    @property
+    def threshold(self) -> float | None:
+        """The `p_error` from which a word is not `correct`; None if the model gives none."""
+        return self.model.calibration["threshold"] if self.model.calibration else None
+
+    def targets(
+        self, text: str, pattern: str | None = None, phones: str | None = None
+    ) -> list[Target]:
+        return read_targets(self.lexicon, text, pattern, phones)
+
+    def score(
+        self,
+        audio: FilePath | np.ndarray | Recording,
+        text: str | None = None,
+        *,
+        pattern: str | None = None,
+        phones: str | None = None,
+        start: float | None = None,
+        end: float | None = None,
+        sample_rate: int | None = None,
+        boundaries: Boundaries | None = None,
+    ) -> Result:
+        """Score a file, or an array with its `sample_rate`. A bad trial is `unscorable`.
+
+        With no text, each stretch of speech is one word, with `heard` and no target.
+        `boundaries` gives the syllables of some words, by word index and with times in the file,
+        in place of the aligner's.
+        """
+        if isinstance(audio, np.ndarray) and not sample_rate:
+            raise TypeError("an array of samples needs its sample_rate")
+        targets = [Target(Word(token, (), "user")) for token in (text or "").split() or [""]]
+        recording = None
+        try:
+            if text and text.strip():
+                targets = self.targets(text, pattern, phones)
+            recording = self._recording(audio, sample_rate, start, end)
+            if not boundaries and not holds_speech(self.model.aligner.free_scores(recording)):
+                raise LexstressError(NO_SPEECH)
+            if not targets[0].word.text:
+                return self._score_without_text(recording)
+            alignment = self._align(recording, [t.word for t in targets], boundaries or {})
+        except LexstressError as error:
+            failed = (verdict.unscorable(i, target, str(error)) for i, target in enumerate(targets))
+            return Result(tuple(failed), recording)
+
+        doubt, calibration = self.model.aligner.description.doubt, self.model.calibration
+        judged = {
+            word.index: verdict.judged(result, word, heard, targets[word.index], doubt, calibration)
+            for word, heard, result in self._hear(recording, alignment)
+        }
+        words = (
+            judged.get(index) or verdict.unscorable(index, target, target.problem or "not aligned")
+            for index, target in enumerate(targets)
+        )
+        return Result(tuple(words), recording, alignment)
+
+    def _recording(
+        self,
+        audio: FilePath | np.ndarray | Recording,
+        sample_rate: int | None,
+        start: float | None,
+        end: float | None,
+    ) -> Recording:
+        if isinstance(audio, Recording):
+            return audio
+        if isinstance(audio, np.ndarray):
+            return Recording.cut(from_array(audio, sample_rate or 0), start, end)
+        # The last file is kept, since the trials of a long recording come one after another.
+        path = Path(audio)
+        version = _version(path)
+        last = self._last_file
+        if not (last and version and last[0] == version):
+            last = self._last_file = None  # an hour of audio is freed before the next is read
+            last = self._last_file = version, read_audio(path)
+        return Recording.cut(last[1], start, end)
+
+    def _align(self, recording: Recording, words: list[Word], given: Boundaries) -> Alignment:
+        found = {}
+        if (
+            any(word.pronunciations and index not in given for index, word in enumerate(words))
+            or not given
+        ):
+            found = {word.index: word for word in self.model.aligner.align(recording, words)}
+        for index, syllables in given.items():
+            found[index] = _placed_by_hand(recording, words, index, syllables)
+        return [found[index] for index in sorted(found)]
+
+    def _hear(
+        self, recording: Recording, alignment: Alignment
+    ) -> list[tuple[AlignedWord, np.ndarray, WordResult]]:
+        ends = np.cumsum([len(word.syllables) for word in alignment])
+        by_word = np.split(self.model.hear(recording, alignment), ends[:-1])
+        return [
+            (word, heard, verdict.described(word, heard, recording.offset))
+            for word, heard in zip(alignment, by_word, strict=True)
+        ]
+
+    def _score_without_text(self, recording: Recording) -> Result:
+        alignment = find_syllables(recording, self.model.aligner.free_scores(recording))
+        if not alignment:
+            raise LexstressError(NO_SPEECH)
+        reason = "no text, so no target to judge against"
+        words = (
+            replace(result, reason=reason) for _, _, result in self._hear(recording, alignment)
+        )
+        return Result(tuple(words), recording, alignment)
+
+
+def _version(path: Path) -> tuple[int, ...] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _placed_by_hand(
+    recording: Recording, words: list[Word], index: int, syllables: Sequence[Syllable]
+) -> AlignedWord:
+    if not (0 <= index < len(words) and syllables):
+        raise LexstressError(
+            f"the boundaries name word {index + 1}, which is empty or not in the text"
+        )
+    word, count = words[index], max(syllable.index for syllable in syllables) + 1
+    ways = [way for way in word.pronunciations if len(way.syllables) >= count]
+    if not ways:
+        raise LexstressError(f"the boundaries give {word.text!r} too many syllables ({count})")
+
+    def moved(time: float) -> float:
+        return min(max(round(time - recording.offset, 4), 0), recording.duration)
+
+    shifted = tuple(
+        Syllable(s.index, *map(moved, (s.start, s.end, s.vowel_start, s.vowel_end)))
+        for s in syllables
+    )
+    if not all(s.start <= s.vowel_start < s.vowel_end <= s.end for s in shifted):
+        raise LexstressError(f"a vowel of {word.text!r} lies outside its syllable or the trial")
+    return AlignedWord(index, word, min(ways, key=lambda way: len(way.syllables)), shifted)
