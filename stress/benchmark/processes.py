@@ -5,17 +5,18 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from stress.errors import LexstressError
 
 LEXSTRESS = (sys.executable, "-m", "stress.cli")
-_LOOK_EVERY = 0.1  # seconds between readings of memory
+_LOOK_EVERY = (0.03, 0.5)  # seconds between readings of memory: at first, and in a long run
 
 
 @dataclass(frozen=True)
@@ -35,27 +36,40 @@ class Cost:
 
 
 def run_command(
-    words: Sequence[object], log: Path, environment: Mapping[str, str] | None = None
+    words: Sequence[object], log: Path, cores: int, environment: Mapping[str, str] | None = None
 ) -> Cost:
-    """Run a command to its end, with its output in `log`. A failure is an error."""
+    """Run a command on that many cores, with its output in `log`. A failure is an error."""
     log.parent.mkdir(parents=True, exist_ok=True)
     largest = total = 0
     with log.open("ab") as output:
         started = time.perf_counter()
-        with subprocess.Popen(
-            [str(word) for word in words],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            env=os.environ | dict(environment or {}),
-        ) as process:
+        with _on_cores(cores):
+            process = subprocess.Popen(
+                [str(word) for word in words],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                env=os.environ | dict(environment or {}),
+            )
+        with process:
             ended = _Ended(process)
-            while not ended.wait(_LOOK_EVERY):
+            while not ended.wait(np.clip((time.perf_counter() - started) / 20, *_LOOK_EVERY)):
                 sizes = _sizes(process)
                 largest, total = max([largest, *sizes]), max(total, sum(sizes))
     if ended.status:
         raise LexstressError(f"{log}: {Path(str(words[0])).name} failed; this log says why")
     return Cost(ended.time - started, largest / 2**20, total / 2**20)
+
+
+@contextmanager
+def _on_cores(count: int) -> Iterator[None]:
+    """A child inherits this, so a peer cannot gain by threads that it was not asked for."""
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(usable)[-count:])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usable)
 
 
 class _Ended(threading.Event):

@@ -4,16 +4,15 @@ import argparse
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from stress.benchmark.bench import Bench
+from stress.benchmark.inputs import DICTIONARY, write_corpus
 from stress.benchmark.processes import Cost, run_command
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
-from stress.lexicon.dictionary import Lexicon, lexicon_key
-from stress.sound.audio import RATE, write_wav
 from stress.sound.pitch import Span
 
 _KINDS = {"monophone": "monophone", "triphone": "triphone", "lda_mllt": "lda"}
@@ -52,15 +51,15 @@ class Mfa:
         schedule = model.with_suffix(".yaml")
         schedule.write_text(json.dumps({"training": stages}))  # JSON is YAML
         options = ["--config_path", schedule, "-j", nj]
-        return self._run("train", corpus, corpus / "dictionary.dict", model, *options)
+        return self._run(nj, "train", corpus, corpus / DICTIONARY, model, *options)
 
-    def align(self, corpus: Path, out: Path, nj: int) -> Cost:
-        return self._run("align", corpus, corpus / "dictionary.dict", self.model(), out, "-j", nj)
+    def align(self, corpus: Path, out: Path) -> Cost:
+        return self._run(1, "align", corpus, corpus / DICTIONARY, self.model(), out, "-j", 1)
 
     def align_one(self, audio: Path, out: Path) -> Cost:
         """`audio` is a file of a folder made by `write_corpus`."""
-        text, dictionary = audio.with_suffix(".lab"), audio.parent.parent / "dictionary.dict"
-        return self._run("align_one", audio, text, dictionary, self.model(), out)
+        text, dictionary = audio.with_suffix(".lab"), audio.parent.parent / DICTIONARY
+        return self._run(1, "align_one", audio, text, dictionary, self.model(), out)
 
     def vowels(self, utterances: Sequence[Utterance]) -> list[list[Span]]:
         """Each utterance's vowels; none if it was not aligned."""
@@ -70,13 +69,13 @@ class Mfa:
         with tempfile.TemporaryDirectory() as scratch:
             corpus, out = Path(scratch, "corpus"), Path(scratch, "out")
             write_corpus(corpus, utterances)
-            self.align(corpus, out, 1)
+            self.align(corpus, out)
             for path in out.glob("*/*.TextGrid"):
                 phones = openTextgrid(str(path), False).getTier("phones").entries
                 found[path.stem] = [(a, b) for a, b, label in phones if label[-1].isdigit()]
         return [found.get(utterance.id, []) for utterance in utterances]
 
-    def _run(self, command: str, *arguments: object) -> Cost:
+    def _run(self, cores: int, command: str, *arguments: object) -> Cost:
         programs = self.environment.absolute() / "bin"
         if not (programs / "mfa").exists():
             raise LexstressError(f"{programs}/mfa: not found; local/make_peers.sh installs it")
@@ -86,24 +85,6 @@ class Mfa:
             return run_command(
                 [programs / "mfa", command, *arguments],
                 self.bench.work / f"log/mfa_{command}.log",
+                cores,
                 {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "MFA_ROOT_DIR": root},
             )
-
-
-def write_corpus(folder: Path, utterances: Iterable[Utterance]) -> float:
-    """`speaker/id.wav` and `.lab`, and our pronunciations of their words. Returns the seconds."""
-    keys: set[str] = set()
-    samples = 0
-    for utterance in utterances:
-        (folder / utterance.speaker).mkdir(parents=True, exist_ok=True)
-        audio = folder / utterance.speaker / f"{utterance.id}.wav"
-        sound = utterance.recording().original
-        write_wav(audio, sound)
-        words = [lexicon_key(token) for token in utterance.text.split()]
-        audio.with_suffix(".lab").write_text(" ".join(words), "utf-8")
-        keys.update(words)
-        samples += len(sound)
-    lexicon = Lexicon()
-    lines = [f"{key}\t{way}\n" for key in sorted(keys) for way in lexicon.word(key).pronunciations]
-    (folder / "dictionary.dict").write_text("".join(lines), "utf-8")
-    return samples / RATE

@@ -1,0 +1,107 @@
+from math import nan
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+from stress.benchmark import experts
+from stress.benchmark.calibration import reliability
+from stress.benchmark.listeners import Heard, polysyllables
+from stress.benchmark.pairs import Pairs, balanced, four_patterns, sw_or_ws
+from stress.benchmark.scoring import Trial
+from stress.benchmark.verdicts import FLAGGED, add_verdicts, verdict_table
+from stress.corpus.utterances import Utterance
+from stress.score.result import SyllableResult, WordResult
+
+
+def heard(said, *p_strong, verdict="correct", p_error=None, marks=(10,) * 5):
+    utterance = Utterance("u", "s", Path(), "word", custom={"expert_stress": [marks]})
+    return Heard(utterance, WordResult(0, "word", verdict, said, p_error=p_error), said, p_strong)
+
+
+WORDS = [
+    heard("SW", 0.9, 0.6),  # the right one is stronger, but both are heard as S
+    heard("WSW", 0.1, 0.9, 0.2),
+    heard("SS", 0.8, 0.7),
+    heard("SW", nan, nan),
+    heard("SW", 0.5, 0.5),
+]
+
+
+def test_sw_or_ws_takes_the_stronger_and_counts_ties_and_failures_as_wrong():
+    score = sw_or_ws(Pairs.of(WORDS))
+    assert (score.n, score.accuracy, score.aligned) == (5, 0.6, 0.8)
+    assert score.recall == {"SW": 0.5, "WS": 1}
+
+
+def test_four_patterns_needs_both_letters():
+    score = four_patterns(Pairs.of(WORDS))
+    assert (score.n, score.accuracy) == (6, 0.5)
+
+
+def test_balanced_accuracy_gives_the_majority_one_half():
+    pairs = Pairs.of(WORDS)
+    assert sw_or_ws(pairs.always_sw()).accuracy == 0.8
+    assert balanced(pairs.always_sw()).accuracy == 0.5
+    assert balanced(pairs).accuracy == 0.75
+
+
+def test_an_empty_set_has_no_figure():
+    assert [judge(Pairs.of([])).accuracy for judge in (sw_or_ws, balanced)] == [None, None]
+    assert experts.detection([]).auc is None
+
+
+def test_dropped_and_unaligned_words_stay_in_the_count():
+    said = {"said": ["W", "WSW", "SW"]}
+    kept = tuple(SyllableResult(i, 0, 1, 0, 1, p, p) for i, p in [(1, 0.9), (2, 0.1)])
+    words = (
+        WordResult(0, "a", "monosyllable"),
+        WordResult(1, "banana", "unscorable", heard="-SW", syllables=kept),
+        WordResult(2, "sandal", "unscorable"),
+    )
+    trial = Trial(Utterance("u", "s", Path(), "a banana sandal", custom=said), words, [])
+    score = sw_or_ws(Pairs.of(polysyllables([trial])))
+    assert (score.n, score.accuracy) == (3, pytest.approx(1 / 3))
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), max_size=30))
+def test_auc_agrees_with_scikit_learn(cases):
+    scores, wrong = map(np.array, zip(*cases, (2, True), (3, False), strict=True))
+    assert experts.auc(scores.astype(float), wrong) == pytest.approx(roc_auc_score(wrong, scores))
+
+
+def test_an_error_with_no_score_earns_only_chance():
+    assert experts.auc(np.array([0.9, nan, 0.1]), np.array([True, True, False])) == 0.75
+
+
+def test_errors_are_by_the_median_expert():
+    words = [
+        heard("SW", 1, 0, p_error=0.1),
+        heard("SW", 1, 0, p_error=0.9, marks=(5, 5, 10, 10, 10)),
+        heard("SW", 1, 0, p_error=0.5, marks=(5, 5, 5, 10, 10)),
+    ]
+    found = experts.detection(words)
+    assert (found.n, found.errors, found.auc) == (3, 1, 0.5)
+    assert list(map(experts.passed_by_all, words)) == [True, False, False]
+
+
+def test_a_model_with_no_p_error_is_scored_against_the_expected_pattern():
+    words = [heard("SW", 0.9, 0.2), heard("SW", 0.3, 0.8, marks=(5,) * 5)]
+    assert experts.mismatch(words[0]) == pytest.approx(1 - 0.9 * 0.8)
+    assert experts.detection(words).auc == 1
+
+
+def test_unscorable_words_never_get_the_wanted_verdict():
+    verdicts = ["misplaced", "equal", "correct", "unscorable"]
+    table = verdict_table("", "")
+    add_verdicts(table, "moved", {"m": [heard("SW", verdict=v) for v in verdicts]}, FLAGGED)
+    (figures,) = table.figures.values()
+    assert (figures["share"], figures["of_scorable"]) == (0.5, pytest.approx(2 / 3))
+
+
+def test_calibration_error_weighs_bins_by_their_size():
+    table = reliability("", [0.25] * 4 + [1.0, nan], [1, 0, 0, 0, 0, 1])
+    assert table.figures["all"]["expected_calibration_error"] == pytest.approx(0.2)
