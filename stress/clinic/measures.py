@@ -130,7 +130,9 @@ def intensity(recording: Recording) -> np.ndarray:
     parts = np.square(_hops(recording)) @ _window().T
     parts = np.pad(parts, ((_WINDOW_HOPS // 2,) * 2, (0, 0)))
     frames = len(parts) - _WINDOW_HOPS + 1
-    return _decibels(recording, sum(parts[i : i + frames, i] for i in range(_WINDOW_HOPS)))
+    return _decibels(
+        recording, np.sum([parts[i : i + frames, i] for i in range(_WINDOW_HOPS)], axis=0)
+    )
 
 
 def _sharp_intensity(recording: Recording) -> np.ndarray:

@@ -32,8 +32,8 @@ def field_of(header: str) -> str | None:
     return _FIELD_OF.get(_key(header))
 
 
-def has_fields(header: Row, *fields: str) -> bool:
-    return set(fields) <= set(map(field_of, header))
+def has_field(header: Row, field: str) -> bool:
+    return field in map(field_of, header)
 
 
 def records(path: Path, table: Table) -> list[dict[str, str]]:

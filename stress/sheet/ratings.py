@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stress.sheet.columns import PATTERN
+from stress.sheet.values import keyword
 
 Judgement = Literal["correct", "wrong", "equal", "misplaced"]
 _HEADER = re.compile(
@@ -35,7 +36,7 @@ class Rating:
 
 
 def parse_rating(cell: str) -> Rating | None:
-    word = re.sub(r"[.,]0+$", "", cell.casefold())
+    word = re.sub(r"[.,]0+$", "", keyword(cell))
     if word in _JUDGEMENTS:
         return Rating(_JUDGEMENTS[word])
     letters = re.sub(r"[-./]", "", word.replace("strong", "s").replace("weak", "w")).upper()

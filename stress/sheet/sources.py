@@ -1,20 +1,18 @@
 """The places that trials come from: a sheet, a folder, a TextGrid, or one recording."""
 
-import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
+from stress.corpus.folders import AUDIO_SUFFIXES, walk
 from stress.errors import LexstressError
 from stress.files import read_text
-from stress.sheet.columns import PATTERN, has_fields, in_milliseconds, records
+from stress.sheet.columns import PATTERN, has_field, in_milliseconds, records
 from stress.sheet.table import SHEET_SUFFIXES, Row, Table, read_tables
 from stress.sheet.trials import FAULT, MAX_TRIALS, Record, Sheet, make_sheet
 from stress.sheet.values import iso_dates
 
-_AUDIO = re.compile(
-    r"\.(3gp|aac|aiff?|amr|caf|flac|m4a|mkv|mov|mp[34]|og[ag]|opus|sph|wav|webm|wma)"
-)
 _NOT_WORDS = {"copy", "take", "trial", "attempt", "rep"}
 
 
@@ -34,19 +32,23 @@ def read_trials(path: Path, tier: str = "") -> Sheet:
         return make_sheet(path, [{"audio": names[0], "textgrid": path.name}], [], tier)
     if is_trial_list(path):
         return read_sheet(path, tier)
-    return make_sheet(path, [_describe(path.parent, path, _by_name(path.parent))], [], tier)
+    return make_sheet(
+        path, [_describe(path.parent, path, _by_name(path.parent.iterdir()))], [], tier
+    )
 
 
 def read_sheet(path: Path, tier: str = "") -> Sheet:
     """The trials of a CSV, TSV or Excel file, from every worksheet that lists some."""
     tables = read_tables(path, _is_header)
     if not tables:
-        raise LexstressError(f"{path}: no header row with the columns audio and text")
+        found = [f for f in ("audio", "text") if read_tables(path, partial(has_field, field=f))]
+        missing = " or ".join(f for f in ("audio", "text") if [f] != found)
+        raise LexstressError(f"{path}: no column named {missing}; the header needs audio and text")
     tables = [table for table in tables if table.rows]
     rows, notes = [], []
     for table in tables:
         tab = {"worksheet": table.tab} if len(tables) > 1 else {}
-        if tab and not has_fields(table.header, "speaker"):
+        if tab and not has_field(table.header, "speaker"):
             tab["speaker"] = table.tab  # tabs may be children, who must not share a report
         rows += [record | tab for record in _rows(path, table)]
     if len(tables) > 1:
@@ -69,7 +71,7 @@ def find_sheet(folder: Path) -> Path | None:
 
 
 def _is_header(row: Row) -> bool:
-    return has_fields(row, "audio", "text") or has_fields(row, "audio", "textgrid")
+    return has_field(row, "audio") and (has_field(row, "text") or has_field(row, "textgrid"))
 
 
 def _lists_trials(table: Table) -> bool:
@@ -88,34 +90,29 @@ def _rows(path: Path, table: Table) -> Iterator[Record]:
 
 
 def _read_folder(folder: Path, tier: str) -> Sheet:
-    rows: list[Record] = []
-    for parent, folders, _ in os.walk(folder):
-        folders[:] = sorted((name for name in folders if name[0] != "."), key=_natural)
-        files = _by_name(Path(parent))
-        recordings = sorted(filter(_is_audio, files.values()), key=lambda f: _natural(f.name))
-        rows += [_describe(folder, file, files) for file in recordings]
-        if len(rows) > MAX_TRIALS:
-            break
-    if not rows:
+    files = list(walk(folder))
+    recordings = sorted(filter(_is_audio, files), key=lambda file: _natural(file.as_posix()))
+    if not recordings:
         raise LexstressError(f"{folder}: holds no recordings, and no sheet with audio and text")
+    beside = _by_name(files)
+    rows = [_describe(folder, file, beside) for file in recordings[: MAX_TRIALS + 1]]
     return make_sheet(folder, rows, ["no sheet, so the words come from the files' names"], tier)
 
 
-def _by_name(folder: Path) -> dict[str, Path]:
-    """A folder's files. The suffix of what lies beside a recording may be in either case."""
-    files = (file for file in folder.iterdir() if not file.name.startswith("."))
-    return {f.name if _is_audio(f) else f.stem + f.suffix.lower(): f for f in files}
+def _by_name(files: Iterable[Path]) -> dict[tuple[Path, str], Path]:
+    """By stem and suffix, which may be in either case."""
+    return {(file.parent / file.stem, file.suffix.lower()): file for file in files}
 
 
 def _is_audio(file: Path, stem: str | None = None) -> bool:
-    return bool(_AUDIO.fullmatch(file.suffix.lower())) and stem in (None, file.stem)
+    return file.suffix.lower() in AUDIO_SUFFIXES and stem in (None, file.stem)
 
 
 def _natural(name: str) -> list[str]:
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def _describe(folder: Path, file: Path, beside: dict[str, Path]) -> Record:
+def _describe(folder: Path, file: Path, beside: dict[tuple[Path, str], Path]) -> Record:
     """What a recording's folders, its name and the files beside it say about it."""
     relative = file.relative_to(folder)
     record = {"audio": relative.as_posix()}
@@ -124,9 +121,10 @@ def _describe(folder: Path, file: Path, beside: dict[str, Path]) -> Record:
         record["speaker"] = "/".join(speaker)
     if dates:
         record["date"] = min(dates.values())
-    if grid := beside.get(f"{file.stem}.textgrid"):
+    stem = file.parent / file.stem
+    if grid := beside.get((stem, ".textgrid")):
         return record | {"textgrid": grid.relative_to(folder).as_posix()}
-    if transcript := beside.get(f"{file.stem}.txt") or beside.get(f"{file.stem}.lab"):
+    if transcript := beside.get((stem, ".txt")) or beside.get((stem, ".lab")):
         try:
             return record | {"text": read_text(transcript)}
         except LexstressError as error:

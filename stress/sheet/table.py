@@ -99,13 +99,14 @@ def _worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
             for tab in workbook.sheets_metadata:
                 shown = tab.visible == calamine.SheetVisibleEnum.Visible
                 if shown and tab.typ == calamine.SheetTypeEnum.WorkSheet:
-                    sheet = workbook.get_sheet_by_name(tab.name)
-                    cells = sheet.to_python(skip_empty_area=False) if sheet.height else []
+                    sheet = workbook.get_sheet_by_name(tab.name, load_merged_cells=has_merges)
+                    stored = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                    cells = [[_typed(cell) for cell in row] for row in stored]
                     for first, last in sheet.merged_cell_ranges if has_merges else []:
                         # An id merged down its rows belongs to each of them.
                         for row in cells[first[0] + 1 : last[0] + 1]:
                             row[first[1] : first[1] + 1] = cells[first[0]][first[1] : first[1] + 1]
-                    yield tab.name, ([_typed(cell) for cell in row] for row in cells)
+                    yield tab.name, cells
     except calamine.PasswordError as error:
         raise LexstressError(f"{path}: has a password; save a copy without it") from error
     except calamine.CalamineError as error:
@@ -120,4 +121,4 @@ def _typed(cell: object) -> str:
         return f"{cell:.15g}"
     if isinstance(cell, datetime.timedelta):
         return f"{cell.total_seconds():.15g}"
-    return str(cell)
+    return str(getattr(cell, "value", cell))  # an error such as #N/A must not read as empty

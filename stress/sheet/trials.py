@@ -10,9 +10,10 @@ from pathlib import Path
 from stress.errors import LexstressError
 from stress.sheet.ratings import Rating, find_raters, parse_rating
 from stress.sheet.tiers import tier_records
-from stress.sheet.values import decimal_mark, iso_dates, seconds
+from stress.sheet.values import decimal_mark, iso_dates, keyword, seconds
 
 MAX_TRIALS = 50_000
+MAX_WORDS = 250_000
 FAULT = "\0fault"  # the key under which a record says why it cannot be scored
 Record = dict[str, str]
 
@@ -41,11 +42,11 @@ class Trial:
 
     @property
     def word_set(self) -> str:
-        return self.cells.get("set", "").casefold()
+        return keyword(self.cells.get("set", ""))
 
     @property
     def phase(self) -> str:
-        return self.cells.get("phase", "").casefold()
+        return keyword(self.cells.get("phase", ""))
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def make_sheet(path: Path, records: Sequence[Record], notes: list[str], tier: st
         rows += _from_textgrid(folder, record, tier) if record.get("textgrid") else [record]
         if len(rows) > MAX_TRIALS:
             raise LexstressError(f"{path}: more than the limit of {MAX_TRIALS:,} trials; split it")
+    if sum(len(row.get("text", "").split()) for row in rows) > MAX_WORDS:
+        raise LexstressError(f"{path}: more than the limit of {MAX_WORDS:,} words; split it")
     if not rows:
         raise LexstressError(f"{path}: holds no trials")
     raters = find_raters(rows, notes)
@@ -93,7 +96,7 @@ def make_sheet(path: Path, records: Sequence[Record], notes: list[str], tier: st
                 audio=row["audio"],
                 path=_locate(folder, row["audio"]),
                 text=" ".join(cells.pop("text", "").split()),
-                pattern=row.get("pattern") or None,
+                pattern=keyword(row.get("pattern", "")).upper() or None,
                 phones=row.get("phones") or None,
                 start=start,
                 end=end,

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -14,6 +15,11 @@ _TIME_OF_DAY = re.compile(r"[ T,]+\d\d?:\d\d.*")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d\d|\d{4})\.?")
 _CLEAR_DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
+
+
+def keyword(cell: str) -> str:
+    """A label such as `Treated.`, in the one form under which it is compared."""
+    return unicodedata.normalize("NFKC", cell).casefold().rstrip(". ")
 
 
 def decimal_mark(cells: Iterable[str]) -> str:
@@ -29,7 +35,7 @@ def seconds(cell: str, mark: str = "") -> float | None:
         return None
     if mark and mark not in cell and _GROUPED.fullmatch(cell):
         raise LexstressError(f"{cell!r} could be thousands or decimals; write it like the others")
-    number = re.sub(r"[\s']|(s|secs?|seconds)$|^\+", "", cell.lower())
+    number = re.sub(r"[\s']|(s|secs?|seconds)$|^\+", "", keyword(cell))
     if "," in number and "." in number:
         number = number.replace(min(",.", key=number.index), "")
     if not (clock := _CLOCK.fullmatch(number.replace(",", "."))):
@@ -40,9 +46,9 @@ def seconds(cell: str, mark: str = "") -> float | None:
 
 def age_years(cell: str) -> float | None:
     """From years and months (`5;11`, `5y 11m`) or from a number of years."""
-    if (age := _AGE.fullmatch(cell.lower())) and int(age[2]) < 12:
+    if (age := _AGE.fullmatch(keyword(cell))) and int(age[2]) < 12:
         return round(int(age[1]) + int(age[2]) / 12, 2)
-    years = re.fullmatch(r"(\d{1,3}(?:[.,]\d+)?)\s*(y[a-z]*)?", cell.lower())
+    years = re.fullmatch(r"(\d{1,3}(?:[.,]\d+)?)\s*(y[a-z]*)?", keyword(cell))
     return float(years[1].replace(",", ".")) if years else None
 
 

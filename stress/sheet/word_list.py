@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stress.errors import LexstressError
-from stress.sheet.columns import PATTERN, has_fields, records
+from stress.sheet.columns import PATTERN, field_of, has_field, records
 from stress.sheet.table import read_tables
 
 MAX_WORDS = 2_000
@@ -20,7 +20,7 @@ class Prompt:
 
 
 def read_word_list(path: Path) -> list[Prompt]:
-    if tables := read_tables(path, lambda row: has_fields(row, "text")):
+    if tables := read_tables(path, _is_header):
         prompts = [
             Prompt(**{name: " ".join(row.get(name, "").split()) for name in Prompt.__annotations__})
             for table in tables
@@ -37,9 +37,15 @@ def read_word_list(path: Path) -> list[Prompt]:
     return prompts
 
 
+def _is_header(row: list[str]) -> bool:
+    """Alone on its line, `target` is a word to practise."""
+    known = [cell.lower() for cell in row if field_of(cell)]
+    return has_field(row, "text") and (len(known) > 1 or known[0] in ("text", "word", "words"))
+
+
 def _from_line(path: Path, row: list[str]) -> Prompt:
     """A word or a phrase, which its pattern may follow."""
-    cells = [cell for cell in row if cell]
+    cells = [" ".join(cell.split()) for cell in row if cell]
     if len(cells) == 1:
         text, _, last = cells[0].rpartition(" ")
         cells = [text, last] if text and PATTERN.fullmatch(last) else cells
@@ -48,4 +54,4 @@ def _from_line(path: Path, row: list[str]) -> Prompt:
             f"{path}: {', '.join(cells)!r} is not a word and a pattern; put one word on each line,"
             " or add a header row with a text column"
         )
-    return Prompt(" ".join(cells[0].split()), *cells[1:])
+    return Prompt(*cells)

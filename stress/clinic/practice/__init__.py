@@ -1,0 +1,1 @@
+"""The practice page, and the JSON endpoint behind it."""

@@ -1,0 +1,158 @@
+"""The result tables, as CSV files for programs and as one workbook for Excel."""
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from stress.clinic.measures import SyllableMeasures
+from stress.clinic.outcome import MeasuredWord, Outcome, rounded
+from stress.clinic.raters import compare_raters
+from stress.clinic.summary import MEASURES, Group, by_speaker, by_target, visits
+from stress.sheet.table import as_text
+from stress.sheet.trials import Sheet, Trial
+from stress.sheet.values import age_years
+
+Row = Sequence[str | float | None]
+_WORD_COLUMNS = (
+    *("row", "audio", "word_index", "word", "expected", "heard", "verdict", "p_error", "reason"),
+    *("confidence", "guessed", "corrected", *MEASURES, "segregated"),
+)
+_TIMES = ("start", "end", "vowel_start", "vowel_end")
+_SYLLABLE_MEASURES = tuple(SyllableMeasures.__annotations__)
+SYLLABLE_COLUMNS = (
+    *("row", "word_index", "syllable_index", *_TIMES, "p_strong", "p_primary", "phones"),
+    *_SYLLABLE_MEASURES,
+)
+_SUMMARY_COLUMNS = (
+    *("speaker", "date", "phase", "set", "target", "percent_correct", "low_95", "high_95"),
+    *("scorable", "correct", "equal", "misplaced", "unscorable", "segregated"),
+    *(f"median_{name}" for name in MEASURES),
+)
+_AGREEMENT_COLUMNS = ("speaker", "first", "second", "scale", "n", "percent", "kappa", "confusion")
+EVERY = "(all)"
+
+
+def word_columns(sheet: Sheet) -> tuple[Row, list[str]]:
+    """The header of words.csv, and the sheet's columns that end it."""
+    carried = sheet.columns
+    names = [
+        f"sheet_{name}" if name.lower() in (*_WORD_COLUMNS, "age_years") else name
+        for name in carried
+    ]
+    return (*_WORD_COLUMNS, *names, *["age_years"] * ("age" in carried)), carried
+
+
+def word_row(trial: Trial, word: MeasuredWord, carried: Sequence[str]) -> Row:
+    result = word.result
+    return (
+        *(trial.row, trial.audio, result.index, result.word, result.expected, result.heard),
+        *(result.verdict, rounded(result.p_error, 4), result.reason, rounded(result.confidence)),
+        *(int(result.guessed), int(word.corrected), *map(rounded, vars(word.measures).values())),
+        None if word.measures.segregated is None else int(word.measures.segregated),
+        *(trial.cells.get(name, "") for name in carried),
+        *([age_years(trial.cells.get("age", ""))] if "age" in carried else []),
+    )
+
+
+def syllable_rows(outcome: Outcome) -> Iterator[Row]:
+    for word in outcome.words:
+        for s in word.result.syllables:
+            measures = word.syllables.get(s.index)
+            yield (
+                *(outcome.trial.row, word.result.index, s.index),
+                *(round(time, 4) for time in (s.start, s.end, s.vowel_start, s.vowel_end)),
+                *(_probability(s.p_strong), _probability(s.p_primary), s.phones),
+                *(
+                    [rounded(value, 3) for value in vars(measures).values()]
+                    if measures
+                    else [None] * len(_SYLLABLE_MEASURES)
+                ),
+            )
+
+
+def summary_rows(outcomes: Sequence[Outcome]) -> Iterator[Row]:
+    yield _SUMMARY_COLUMNS
+    for speaker, own in by_speaker(outcomes).items():
+        own_visits = visits(own)
+        for visit in own_visits:
+            for target, group in visit.groups.items():
+                yield speaker, visit.date, visit.phase, visit.word_set, *_sums(target, group)
+        if len(own_visits) > 1:
+            for target, group in by_target(own).items():
+                yield speaker, EVERY, EVERY, EVERY, *_sums(target, group)
+
+
+def agreement_rows(outcomes: Sequence[Outcome], raters: Sequence[str]) -> Iterator[Row]:
+    yield _AGREEMENT_COLUMNS
+    speakers = by_speaker(outcomes)
+    everyone = [(EVERY, outcomes)] if len(speakers) > 1 else []
+    for speaker, own in [*everyone, *speakers.items()]:
+        for comparison in compare_raters(own, raters):
+            found = comparison.agreement
+            confusion = "; ".join(
+                f"{first}/{second} {count}"
+                for first, counts in zip(found.labels, found.matrix, strict=True)
+                for second, count in zip(found.labels, counts, strict=True)
+            )
+            yield (
+                *(speaker, comparison.first, comparison.second, comparison.scale, found.n),
+                *(rounded(found.percent, 1), rounded(found.kappa, 3), confusion),
+            )
+
+
+def write_csv(path: Path, rows: Iterable[Row]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        # A pattern such as -SW is for programs to read, and stays as it is.
+        csv.writer(file).writerows(
+            [as_text(cell) if isinstance(cell, str) and cell.strip("-SW") else cell for cell in row]
+            for row in rows
+        )
+
+
+def write_workbook(path: Path, tables: Mapping[str, Iterable[Row]]) -> None:
+    """Every string is stored as text, so that Excel neither runs nor converts it."""
+    import xlsxwriter
+
+    options = {"constant_memory": True, "tmpdir": path.parent}
+    workbook = xlsxwriter.Workbook(path, options)
+    bold = workbook.add_format({"bold": True, "bottom": 1})
+    for name, rows in tables.items():
+        sheet = workbook.add_worksheet(name)
+        sheet.freeze_panes(1, 0)
+        for y, row in enumerate(rows):
+            for x, cell in enumerate(row):
+                if y == 0:
+                    sheet.set_column(
+                        x, x, 24 if cell in ("audio", "reason") else len(str(cell)) + 5
+                    )
+                if cell is None or cell == "":
+                    continue
+                if isinstance(cell, str):
+                    text = cell.encode(errors="replace").decode()  # a file's name may be any bytes
+                    sheet.write_string(y, x, text, bold if y == 0 else None)
+                else:
+                    sheet.write_number(y, x, cell)
+        sheet.autofilter(0, 0, y, x)
+    try:
+        workbook.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from error
+
+
+def _sums(target: str, group: Group) -> Row:
+    tally = group.tally
+    # SW and WS words pull the measures in opposite directions, so only each type has medians.
+    medians = [rounded(group.median(name)) if target != "all" else None for name in MEASURES]
+    return (
+        *(
+            target,
+            *(rounded(value, 1) for value in (tally.percent, *(tally.interval or (None, None)))),
+        ),
+        *(tally.scorable, tally.correct, tally.equal, tally.misplaced, tally.unscorable),
+        *(group.segregated, *medians),
+    )
+
+
+def _probability(value: float) -> float:
+    """Rounded, but never up to the 0.5 at which `heard` would say S."""
+    return min(round(value, 6), 0.499999) if value < 0.5 else round(value, 6)
