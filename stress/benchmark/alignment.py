@@ -116,7 +116,7 @@ def _breakdown(sentences: Sequence[Sentence], errors: Sequence[np.ndarray]) -> T
     table = Table("Signed error by neighbouring phone", header, 2, "Positive is late.")
     for edge, late in sorted(grouped.items(), reverse=True):
         seconds = {"median": np.median(late), "mean": np.mean(late), "error": np.abs(late).mean()}
-        within = np.mean(np.abs(late) <= TOLERANCE)
+        within = float(np.mean(np.abs(late) <= TOLERANCE))
         cells = [*edge, len(late), *map(_ms, seconds.values()), percent(within)]
         table.add(cells, seconds | {"n": len(late), "within": within})
     return table

@@ -74,7 +74,8 @@ class Listeners:
     def _no_audio(self) -> NoAudio:
         if self._labels:
             return NoAudio(SyllableTable.read(self._labels))
-        bench, lexicon, rows = replace(self._bench, split="train"), Lexicon(), []
+        bench, lexicon = replace(self._bench, split="train"), Lexicon()
+        rows: list[tuple[object, ...]] = []
         sample = bench.sample(bench.training, lambda u: u.id, _BASELINE_UTTERANCES)
         for trial in score_all(bench, sample):
             words = lexicon.words(trial.utterance.text)

@@ -136,7 +136,9 @@ class _Race:
     def training(self) -> _Row:
         speech, nj, model = self._sentences, self.bench.jobs.nj, self.scratch / "trained.zip"
         ours = self._trained
-        theirs = self.mfa and self.mfa.train(speech.corpus, speech.seconds / 3600, model, nj)
+        theirs = (
+            self.mfa.train(speech.corpus, speech.seconds / 3600, model, nj) if self.mfa else None
+        )
         return _Row(f"Train GMM-HMMs, {speech}, --nj {nj}", ours, "mfa train", theirs, 2)
 
     def features(self) -> _Row:
@@ -172,7 +174,8 @@ class _Race:
 
     def _sheet_row(self, job: str, speech: _Speech) -> _Row:
         ours, out = self._score(speech, 1), Path(tempfile.mkdtemp(dir=self.scratch))
-        return _Row(job, ours, "mfa align", self.mfa and self.mfa.align(speech.corpus, out), 2)
+        theirs = self.mfa.align(speech.corpus, out) if self.mfa else None
+        return _Row(job, ours, "mfa align", theirs, 2)
 
     def _score(self, speech: _Speech, nj: int) -> Cost:
         out = tempfile.mkdtemp(dir=self.scratch)

@@ -20,7 +20,7 @@ def add_verdicts(table: Table, words: str, hearings: Hearings, wanted: Sequence[
     for listener, heard in hearings.items():
         if listener == NO_AUDIO or not heard:
             continue
-        counts = Counter(word.result.verdict for word in heard)
+        counts = Counter[str](word.result.verdict for word in heard)
         shares = {verdict: n / len(heard) for verdict, n in counts.items()}
         got = rate([word.result.verdict in wanted for word in heard], _speakers(heard))
         scorable = 1 - shares.get("unscorable", 0)

@@ -11,7 +11,7 @@ from stress.benchmark.sets.store import Made, built_set
 from stress.corpus.splits import shuffled
 from stress.corpus.utterances import Utterance
 from stress.lexicon.dictionary import cmudict_entries, cmudict_lines
-from stress.lexicon.guess import guess, ipa
+from stress.lexicon.guess import guesses, ipa
 from stress.lexicon.phones import VOWELS, Pronunciation
 
 VOICES = {"dev": "en_US-bryce-medium", "test": "en_US-john-medium"}
@@ -93,6 +93,6 @@ def _espeak_agrees(word: str, listed: Pronunciation) -> bool:
         digits = iter(way.stress)
         return ["0" if p in VOWELS and next(digits) == "0" else p for p in way.phones]
 
-    guessed = guess(word)
+    guessed = guesses(word)[0]
     same = (guessed.stress, outline(guessed)) == (listed.stress, outline(listed))
     return same and len(_VOWEL.findall(ipa(word))) == len(listed.stress)
