@@ -1,5 +1,6 @@
 """Our own commands, started as a user starts them."""
 
+import csv
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,11 @@ def model_option(bench: Bench) -> list[object]:
 def score(bench: Bench, *arguments: object, nj: int = 1) -> Cost:
     words = [*LEXSTRESS, "score", *arguments, *model_option(bench)]
     return run_command(words, bench.work / "log/score.log", nj)
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 @dataclass(frozen=True)

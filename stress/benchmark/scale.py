@@ -1,7 +1,6 @@
 """Time and memory at ten times the usual size, beside the same job at a tenth of that."""
 
 import argparse
-import csv
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -59,7 +58,9 @@ def _sheet(bench: Bench, count: float, scratch: Path) -> tuple[Cost, str]:
         trials.append((scratch / f"{number}.wav", word.text))
     sheet, nj = write_sheet(scratch / "trials.csv", trials), bench.jobs.nj
     cost = commands.score(bench, sheet, "--out", scratch / "out", "--nj", nj, nj=nj)
-    scored = sum(row["verdict"] != "unscorable" for row in _rows(scratch / "out/words.csv"))
+    scored = sum(
+        row["verdict"] != "unscorable" for row in commands.read_rows(scratch / "out/words.csv")
+    )
     return cost, f"{percent(scored / len(trials))}% scored"
 
 
@@ -74,7 +75,7 @@ def _recording(bench: Bench, minutes: float, scratch: Path) -> tuple[Cost, str]:
     sentence_of = np.repeat(np.arange(len(said)), [len(u.text.split()) for u, _ in said])
     vowels = {
         int(row["word_index"]): float(row["vowel_start"])
-        for row in _rows(scratch / "out/syllables.csv")
+        for row in commands.read_rows(scratch / "out/syllables.csv")
     }
     placed = sum(np.searchsorted(ends, time) == sentence_of[word] for word, time in vowels.items())
     return cost, f"{percent(placed / len(sentence_of))}% of words inside their own sentence"
@@ -93,8 +94,3 @@ def _corpus(bench: Bench, hours: float, scratch: Path) -> tuple[Cost, str]:
     stages = [recipe.run(stage, stage, bench.jobs.nj) for stage in range(7)]
     each = ", ".join(f"{cost.seconds:.0f}" for cost in stages)
     return sum(stages[1:], stages[0]), f"stages 0 to 6: {each} s"
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))

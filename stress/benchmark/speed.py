@@ -41,10 +41,11 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
         "Ours, MB",
         "Peer, MB",
     ]
-    table = Table("Speed beside the peers", header, 2)
+    table = Table("Speed beside the peers", [*header, "Aligned"], 2)
     table.note = (
         "Wall-clock time of whole commands, each held to one core unless the row says otherwise. "
-        "Memory is the peak resident size of all of a command's processes together."
+        "Memory is the peak resident size of all of a command's processes together. "
+        "Aligned counts the recordings that we, and then the peer, aligned."
     )
     bench.work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".speed.", dir=bench.work) as scratch:
@@ -72,6 +73,7 @@ class _Row:
     peer: str
     theirs: Cost | None
     target: float
+    aligned: tuple[int, ...] = ()  # recordings, by us and by the peer: failing is quick
 
     def add_to(self, table: Table) -> None:
         cells = [f"{self.ours.seconds:.2f}", "-", "-", self.target, round(self.ours.total_mb), "-"]
@@ -81,7 +83,8 @@ class _Row:
             cells[1:3] = f"{self.theirs.seconds:.2f}", f"{ratio:.2f}"
             cells[-1] = round(self.theirs.total_mb)
             figures |= {"peer": asdict(self.theirs), "ratio": ratio}
-        table.add([self.job, self.peer, *cells], figures)
+        aligned = ", ".join(map(str, self.aligned)) or "-"
+        table.add([self.job, self.peer, *cells, aligned], figures | {"aligned": self.aligned})
 
 
 @dataclass(frozen=True)
@@ -147,10 +150,12 @@ class _Race:
         corpus, gmm = self._sentences.corpus, self._recipe.exp / "gmm"
         theirs = kaldi.align_and_measure(corpus, gmm, self.scratch / "kaldi", log)
         job = f"Alignment and the paper's features, {self._sentences}"
-        return _Row(job, ours, "Kaldi and Praat", theirs, 2)
+        ctms = self._recipe.exp / "ali/phones.ctm", self.scratch / "kaldi/phones.ctm"
+        aligned = (len({line.split()[0] for line in c.read_text().splitlines()}) for c in ctms)
+        return _Row(job, ours, "Kaldi and Praat", theirs, 2, tuple(aligned))
 
     def two_jobs(self) -> _Row:
-        two, one = self._score(self._sentences, 2), self._score(self._sentences, 1)
+        two, one = (self._score(self._sentences, nj)[0] for nj in (2, 1))
         return _Row("The sheet of sentences with --nj 2", two, "--nj 1", one, 1.8)
 
     @cached_property
@@ -173,13 +178,19 @@ class _Race:
         return self._recipe.run(0, 4, self.bench.jobs.nj)
 
     def _sheet_row(self, job: str, speech: _Speech) -> _Row:
-        ours, out = self._score(speech, 1), Path(tempfile.mkdtemp(dir=self.scratch))
-        theirs = self.mfa.align(speech.corpus, out) if self.mfa else None
-        return _Row(job, ours, "mfa align", theirs, 2)
+        (ours, aligned), out = self._score(speech, 1), Path(tempfile.mkdtemp(dir=self.scratch))
+        if not self.mfa:
+            return _Row(job, ours, "mfa align", None, 2, (aligned,))
+        theirs = self.mfa.align(speech.corpus, out)
+        return _Row(
+            job, ours, "mfa align", theirs, 2, (aligned, len(list(out.rglob("*.TextGrid"))))
+        )
 
-    def _score(self, speech: _Speech, nj: int) -> Cost:
-        out = tempfile.mkdtemp(dir=self.scratch)
-        return commands.score(self.bench, speech.sheet, "--out", out, "--nj", nj, nj=nj)
+    def _score(self, speech: _Speech, nj: int) -> tuple[Cost, int]:
+        """The cost, and the number of trials aligned."""
+        out = Path(tempfile.mkdtemp(dir=self.scratch))
+        cost = commands.score(self.bench, speech.sheet, "--out", out, "--nj", nj, nj=nj)
+        return cost, len({row["row"] for row in commands.read_rows(out / "syllables.csv")})
 
 
 def _warm(bench: Bench, words: list[Utterance], scratch: Path) -> Table:
