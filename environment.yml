@@ -20,7 +20,9 @@ dependencies:
   - numpy=2.4.6
   - onnxruntime=1.26.0=*cpu
   - matplotlib-base=3.11.2
+  # Checks, and installing the benchmarks' peers
   - shellcheck=0.11.0
+  - micromamba=2.*
   - pip:
       # Scoring
       - charset-normalizer==3.5.2

@@ -128,7 +128,7 @@ step() {
 }
 
 run_recipe() {
-  supervise "$root/run.sh" "$@" "${job_options[@]}"
+  supervise "$root/run.sh" "$@" "${job_options[@]}" || { print_times; exit 1; }
 }
 
 # Only a run in the default folder speaks for the recipe.

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -104,7 +105,8 @@ class Jobs:
 
             results = run_on_slurm(name, jobs, self.nj, self._slurm, self._log_dir / "slurm")
         elif self.nj == 1 or len(jobs) == 1:
-            results = (job() for job in jobs)
+            # As from a worker, so that --nj changes nothing: kalpy's statistics lose digits here.
+            results = (pickle.loads(pickle.dumps(job(), protocol=5)) for job in jobs)
         else:
             results = self._in_pool(name, jobs)
         sizes = [size(job.task) for job in jobs]

@@ -11,9 +11,9 @@ from stress.lexicon.phones import Pronunciation
 from stress.sound.audio import write_wav
 
 VOICES = {
-    "train": ["f1", "f2", "f4", "Andrea", "linda", "m1", "m2", "m4", "m6", "Mike"],
-    "dev": ["Annie", "m7"],
-    "test": ["f3", "steph", "m3", "david"],
+    "train": "f1 f2 f4 Andrea aunty grandma linda zac m1 m2 m4 m5 m6 m8 Alex Andy Lee Mike paul",
+    "dev": "Annie m7 Diogo shelby",
+    "test": "f3 steph m3 john",
 }
 HELD_OUT_VOICES = ["anika", "belinda", "f5"]
 MOVED_SHARE = 0.3
@@ -40,7 +40,7 @@ FRAMES = [
     "is the {} near a {} now",
     "she chose {} for {} this year",
 ]
-PROMPTS_PER_VOICE = 48
+PROMPTS_PER_VOICE = 36
 
 _lexicon = Lexicon()
 
@@ -68,11 +68,13 @@ def make(root: Path, seed: int) -> None:
     chance, words = random.Random(seed), WORDS.split()
     rows = [["audio", "speaker", "split", "text", "stress"]]
     for split, names in VOICES.items():
-        for name in names:
+        # Every eighth word is left for the test voices alone.
+        choices = [word for n, word in enumerate(words) if n % 8 or split == "test"]
+        for name in names.split():
             voice = Voice(name, seed, root)
             for number in range(PROMPTS_PER_VOICE):
                 frame = FRAMES[number % len(FRAMES)]
-                text = frame.format(*chance.sample(words, 2))
+                text = frame.format(*chance.sample(choices, 2))
                 said = [_as_said(word, chance) if word in words else word for word in text.split()]
                 audio = _record(root, f"{name}/{number:02}.wav", voice, said)
                 stress = " ".join("-" if isinstance(word, str) else word.stress for word in said)

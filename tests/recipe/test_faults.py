@@ -1,7 +1,6 @@
 """Whole runs that are killed, starved of disk, or given damaged files."""
 
 import os
-import shutil
 import signal
 import subprocess
 
@@ -64,8 +63,7 @@ def test_a_damaged_ark_is_refused_then_made_again(
     run_sh, plain_run, undisturbed, outcome, tmp_path
 ):
     arguments = (*plain_run, "--exp", tmp_path, "--nj", 1)
-    shutil.copytree(undisturbed, tmp_path, dirs_exist_ok=True)
-    run_sh(*arguments, "--stop-stage", 2)  # a copy's scp files point at the original
+    run_sh(*arguments, "--stop-stage", 3)
     ark = next((tmp_path / "mfcc").glob("*.ark"))
     with ark.open("r+b") as file:
         file.seek(1000)
