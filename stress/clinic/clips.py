@@ -19,7 +19,7 @@ from stress.sound.pitch import pitch_tracks
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
-_MARGIN = 0.15  # seconds around a word
+_MARGIN = 0.2  # seconds around a word
 _LONGEST_PHRASE = 3.0  # a carrier phrase up to this long is kept with its word
 _DOUBTFUL_SECONDS = 4.0  # where the alignment cannot be trusted to say what to keep
 _LONGEST_CLIP = 10.0
@@ -44,9 +44,10 @@ def make_clips(result: Result, outcome: Outcome) -> dict[int, Clip]:
     for target in targets:
         word = aligned.get(target.index)
         if word and (target.verdict != "unscorable" or len(outcome.words) > 1):
-            phrase = _extent(list(aligned.values()))
-            is_carrier = len(targets) == 1 and phrase[1] - phrase[0] < _LONGEST_PHRASE
-            clips[target.index] = _clip(recording, phrase if is_carrier else _extent([word]), word)
+            span = _extent(list(aligned.values()) if len(targets) == 1 else [word])
+            if span[1] - span[0] > _LONGEST_PHRASE:
+                span = _extent([word])
+            clips[target.index] = _clip(recording, span, word)
         elif target is targets[0]:
             clips[target.index] = _clip(recording, _loudest(recording), word)
     return clips

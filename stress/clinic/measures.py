@@ -19,6 +19,7 @@ NOTICEABLE_GAP_MS = 100
 _LONGEST_CLOSURE = 0.150  # seconds; a stop that is silent for longer hides a pause
 _SILENCE_DB = 25  # below the weaker of the two vowels
 _WINDOW_HOPS = 7  # covers the 64 ms that Praat's intensity uses at its default of 100 Hz
+_BLOCK_HOPS = 1000  # keeps memory flat on a long recording
 _HEARING_THRESHOLD = 4e-10  # Pa squared; Praat reads full scale as 1 Pa
 
 
@@ -127,21 +128,21 @@ def contrast(pattern: str) -> tuple[int, int] | None:
 def intensity(recording: Recording) -> np.ndarray:
     """Praat's intensity contour at the recording's own level, in dB for each 10 ms frame."""
     # Weighting each hop by each part of the window costs a seventh of weighting every frame.
-    parts = np.square(_hops(recording)) @ _window().T
-    parts = np.pad(parts, ((_WINDOW_HOPS // 2,) * 2, (0, 0)))
-    frames = len(parts) - _WINDOW_HOPS + 1
-    return _decibels(
-        recording, np.sum([parts[i : i + frames, i] for i in range(_WINDOW_HOPS)], axis=0)
-    )
+    hops = _hops(recording.samples)
+    blocks = (hops[i : i + _BLOCK_HOPS] for i in range(0, len(hops), _BLOCK_HOPS))
+    edge = np.zeros((_WINDOW_HOPS // 2, _WINDOW_HOPS), np.float32)
+    parts = np.concatenate([edge, *(np.square(block) @ _window().T for block in blocks), edge])
+    frames = [parts[i : i + len(hops), i] for i in range(_WINDOW_HOPS)]
+    return _decibels(recording, np.sum(frames, axis=0))
 
 
-def _sharp_intensity(recording: Recording) -> np.ndarray:
-    """The level of each 10 ms alone: the smooth contour would blur the edges of a silence."""
-    return _decibels(recording, _hops(recording).var(axis=1))
+def _silent_seconds(recording: Recording, phone: Phone, quiet: float) -> float:
+    """By the level of each 10 ms alone: the smooth contour would blur the edges of a silence."""
+    hops = _hops(recording.samples[round(phone.start * RATE) : round(phone.end * RATE)])
+    return STEP * int(np.count_nonzero(_decibels(recording, hops.var(axis=1)) < quiet))
 
 
-def _hops(recording: Recording) -> np.ndarray:
-    samples = recording.samples
+def _hops(samples: np.ndarray) -> np.ndarray:
     return samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
 
 
@@ -172,8 +173,7 @@ def _juncture(
     stops += _stops([p for p in after.phones if p.end <= after.vowel_start + 1e-6])
     closure = 0.0
     for stop in stops:
-        level = recording.shared(_sharp_intensity)
-        silent = STEP * np.count_nonzero(level[_frames(stop.start, stop.end, len(level))] < quiet)
+        silent = _silent_seconds(recording, stop, quiet)
         closure += min(silent, _LONGEST_CLOSURE)
         pause += max(silent - _LONGEST_CLOSURE, 0)
     return 1000 * pause, 1000 * closure

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from stress.clinic.measures import SyllableMeasures, WordMeasures, measure_syllables, measure_word
 from stress.lexicon.targets import Target
@@ -39,7 +40,7 @@ class Outcome:
     trial: Trial
     words: tuple[MeasuredWord, ...]
 
-    @property
+    @cached_property
     def targets(self) -> list[MeasuredWord]:
         """The words with a stress pattern to judge, or else the first, to stand for the trial."""
         return [word for word in self.words if has_pattern(word.result)] or [self.words[0]]

@@ -30,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.formatter_class = RawDescriptionHelpFormatter
     add = parser.add_argument
     add("input", type=Path, metavar="INPUT", help="audio, a sheet, a folder or a TextGrid")
-    add("text", nargs="?", metavar="TEXT", help="what was meant, or a .txt or .TextGrid file of it")
+    text = add("text", metavar="TEXT", help="what was meant, or a .txt or .TextGrid file of it")
+    text.required = False  # with nargs="?", argparse would not find it after an option
     add("--pattern", metavar="WSW", help="the target: S (strong) or W (weak) for each syllable")
     add("--phones", metavar="ARPABET", help='the pronunciation, such as "B AH0 N AE1 N AH0"')
     add("--start", metavar="SECONDS", help="where the trial starts in the recording")

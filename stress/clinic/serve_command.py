@@ -3,6 +3,7 @@
 import os
 import socket
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from stress.clinic.options import add_scorer_options
@@ -21,7 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="WORDS",
         help="a sheet with a text column, or one word a line (default: a list of SW and WS words)",
     )
-    add("--out", type=Path, default=Path("practice"), metavar="DIR", help="default: %(default)s")
+    add(
+        "--out",
+        type=Path,
+        default=Path("practice"),
+        metavar="DIR",
+        help="where attempts are saved (default: %(default)s)",
+    )
     add("--speaker", default="", metavar="ID", help="who practises; the page can change it")
     add("--port", type=int, default=8731, metavar="N", help="default: %(default)s; 0 for any")
     add("--no-browser", action="store_true", help="do not open the page")
@@ -56,7 +63,8 @@ def run(args: Namespace) -> None:
         if not args.no_browser:
             webbrowser.open(address)
         config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
-        uvicorn.Server(config).run([listener])
+        with suppress(KeyboardInterrupt):  # the ordinary way to stop
+            uvicorn.Server(config).run([listener])
 
 
 def _listen(port: int) -> socket.socket:

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 MAX_BYTES = 20_000_000
 MAX_COLUMNS = 500
+MAX_CELLS = 5_000_000
 _TITLE_ROWS = 50  # how far down the header may be
 _FORMULA = re.compile(r"\s*[=+\-@](?!\d*\.?\d*$)")
 
@@ -100,6 +102,10 @@ def _worksheets(path: Path) -> Iterator[tuple[str, Iterable[Row]]]:
                 shown = tab.visible == calamine.SheetVisibleEnum.Visible
                 if shown and tab.typ == calamine.SheetTypeEnum.WorkSheet:
                     sheet = workbook.get_sheet_by_name(tab.name, load_merged_cells=has_merges)
+                    if math.prod(edge + 1 for edge in sheet.end or ()) > MAX_CELLS:
+                        raise LexstressError(
+                            f"{path}: {tab.name} is over the limit of {MAX_CELLS:,} cells"
+                        )
                     stored = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                     cells = [[_typed(cell) for cell in row] for row in stored]
                     for first, last in sheet.merged_cell_ranges if has_merges else []:

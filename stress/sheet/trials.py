@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stress.corpus.folders import AUDIO_SUFFIXES
 from stress.errors import LexstressError
 from stress.sheet.ratings import Rating, find_raters, parse_rating
 from stress.sheet.tiers import tier_records
@@ -135,8 +136,18 @@ def _span(row: Record, mark: str) -> tuple[float | None, float | None, str]:
 
 
 def _locate(folder: Path, name: str) -> Path:
-    """The file that a cell means, also when it was written on Windows or on a Mac."""
+    """The file that a cell means, also as Windows or a Mac shows its name."""
     forward = re.sub(r'^"(.*)"$', r"\1", name).replace("\\", "/")
-    spellings = [name, *(unicodedata.normalize(form, forward) for form in ("NFC", "NFD"))]
-    paths = (folder / spelling for spelling in dict.fromkeys(spellings))
-    return next((path for path in paths if os.path.isfile(path)), folder / name)  # noqa: PTH113
+    forms = (unicodedata.normalize(form, forward) for form in ("NFC", "NFD"))
+    spellings = dict.fromkeys((name, *forms))
+    for spelling in spellings:
+        if _is_file(folder / spelling):
+            return folder / spelling
+    # Both hide the suffix by default.
+    whole = (folder / (stem + suffix) for stem in spellings for suffix in AUDIO_SUFFIXES)
+    found = list(filter(_is_file, whole))
+    return found[0] if len({path.suffix for path in found}) == 1 else folder / name
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a name that is too long)

@@ -172,7 +172,7 @@ def test_paths_from_windows_and_from_a_mac_are_found(read, tmp_path):
     (tmp_path / "a").mkdir()
     file = tmp_path / "a" / unicodedata.normalize("NFD", "café.wav")
     file.touch()
-    found = read(f"audio,text\na\\café.wav,one\n{file},one\n").trials
+    found = read(f"audio,text\na\\café.wav,one\n{file},one\na/café,one\n").trials
     assert all(trial.path.samefile(file) for trial in found)
     assert found[0].audio == "a\\café.wav"
 

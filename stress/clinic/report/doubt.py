@@ -1,12 +1,15 @@
 """Which trials a clinician should check by ear, and why."""
 
-from stress.clinic.outcome import MeasuredWord, Outcome
-from stress.clinic.raters import TOOL, judgements
+from collections.abc import Mapping
+
+from stress.clinic.outcome import MeasuredWord
+from stress.clinic.raters import TOOL
 
 _CLOSE = 0.1  # how near to an even chance a probability must be
 
 
-def doubts(outcome: Outcome, word: MeasuredWord) -> list[str]:
+def doubts(word: MeasuredWord, judged: Mapping[str, str]) -> list[str]:
+    """`judged` is what the tool and each rater made of the trial."""
     result = word.result
     if result.verdict == "unscorable":
         return [result.reason]
@@ -17,7 +20,6 @@ def doubts(outcome: Outcome, word: MeasuredWord) -> list[str]:
         reasons.append("a syllable was between strong and weak")
     elif (result.verdict == "correct") != word.passes(result.heard):
         reasons.append("the verdict was a close call")
-    judged = judgements(outcome)
     if TOOL in judged:
         right = judged[TOOL] == "correct"
         reasons += [

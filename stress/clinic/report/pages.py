@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from typing import IO, Any, NamedTuple, Self
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -17,7 +18,7 @@ from stress.clinic.letters import split_letters
 from stress.clinic.measures import NOTICEABLE_GAP_MS
 from stress.clinic.outcome import Outcome
 from stress.clinic.output import Output, unique_name
-from stress.clinic.raters import compare_raters
+from stress.clinic.raters import compare_raters, judgements
 from stress.clinic.report.doubt import doubts
 from stress.clinic.report.progress import progress_charts
 from stress.clinic.summary import CRITERION_PERCENT, by_speaker, by_target, visits
@@ -67,10 +68,10 @@ class Reports:
         outcome, trial = scored.outcome, scored.outcome.trial
         self._sound_bytes[trial.speaker] += sum(len(clip.sound) for clip in scored.clips.values())
         clips = scored.clips if self._sound_bytes[trial.speaker] <= _SOUND_BYTES else {}
-        cards = []
+        cards, judged = [], judgements(outcome)
         for word in outcome.targets:
             result = word.result
-            reasons = doubts(outcome, word)
+            reasons = doubts(word, judged)
             self._doubtful[trial.speaker] += bool(reasons)
             letters = split_letters(result.word, max(len(result.heard), len(result.expected), 1))
             clip = clips.get(result.index)
@@ -88,18 +89,20 @@ class Reports:
                 (speaker, self._files[speaker], by_target(own), self._doubtful[speaker])
                 for speaker, own in speakers.items()
             ]
-            page = self._render("overview.html", outcomes, children=children)
+            page = self._render("overview.html", outcomes, children=children, latest={})
             self._output.stage(REPORT).write_text(page, "utf-8", "replace")
 
     def _write_child(self, speaker: str, outcomes: Sequence[Outcome]) -> None:
         own_visits = visits(outcomes)
         dates = list(dict.fromkeys(visit.date for visit in own_visits if visit.date))
-        latest = sorted(outcomes, key=lambda o: o.trial.date in dates[-1:])
+        latest = [outcome for outcome in outcomes if outcome.trial.date in dates[-1:]]
+        ages = (outcome.trial.cells.get("age") for outcome in (*latest, *reversed(outcomes)))
         page = self._render(
             "child.html",
             outcomes,
             speaker=speaker,
-            age=next(filter(None, (o.trial.cells.get("age") for o in reversed(latest))), ""),
+            age=next(filter(None, ages), ""),
+            latest=by_target(latest) if len(dates) > 1 else {},
             dates=dates,
             visits=own_visits,
             charts=progress_charts(outcomes, dates) if len(dates) > 1 else [],
@@ -119,9 +122,8 @@ class Reports:
     def _render(self, template: str, outcomes: Sequence[Outcome], **values: Any) -> str:
         page = _templates().get_template(template)
         comparisons = compare_raters(outcomes, self._raters)
-        return page.render(
-            trials=len(outcomes), groups=by_target(outcomes), comparisons=comparisons, **values
-        )
+        pairs = [list(scales) for _, scales in groupby(comparisons, lambda c: (c.first, c.second))]
+        return page.render(trials=len(outcomes), groups=by_target(outcomes), pairs=pairs, **values)
 
 
 @cache
