@@ -3,8 +3,9 @@
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import groupby
+from math import inf
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -12,13 +13,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from stress.align import viterbi
-from stress.align.acoustic import state_scores
+from stress.align.acoustic import STATES, state_scores
 from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
 from stress.align.confidence import confidence, word_evidence
 from stress.align.gmm.model import GmmModel
 from stress.align.graph import Costs, PhoneGraph, Place
 from stress.align.network import NetworkModel
 from stress.align.refine import timed_phones
+from stress.align.states import StatePath
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Word
 from stress.sound.recording import Recording
@@ -81,10 +83,20 @@ class Aligner:
     ) -> tuple[Alignment, np.ndarray]:
         if not any(word.pronunciations for word in words):
             raise LexstressError("the text holds no word that can be read as English")
+        if sum(bool(word.pronunciations) for word in words) * STATES > recording.frames:
+            raise LexstressError("the recording is too short for the text")
         frames = recording.shared(self.model.frames)
         free_scores = self.free_scores(recording)
-        graph = PhoneGraph.of(words, self._costs)
-        path = viterbi.best_path(graph, self.model, frames, self.description.beams, free_scores)
+
+        def search(costs: Costs) -> StatePath:
+            graph = PhoneGraph.of(words, costs)
+            return viterbi.best_path(graph, self.model, frames, self.description.beams, free_scores)
+
+        try:
+            path = search(self._costs)
+        except LexstressError:
+            # Speech far from the model's can all pass for other sound. Held to the text, it cannot.
+            path = search(replace(self._costs, other_sound=inf))
         evidence = word_evidence(path, free_scores)
         sureness = confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
         timed = zip(path.nodes, timed_phones(recording, path), strict=True)

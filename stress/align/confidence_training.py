@@ -109,7 +109,7 @@ def _alone(recording: Recording, word: AlignedWord, random: alter.Random) -> Rec
 
 
 def _misspoken(word: Word, random: alter.Random) -> Word:
-    """A prompt that differs from the speech in one sound, as a child's attempt does: still right."""
+    """A prompt one sound away from the speech, as a child's attempt is: still the right word."""
     way = word.pronunciations[0]
     syllables = [list(syllable) for syllable in way.syllables]
     syllable = syllables[random.integers(len(syllables))]

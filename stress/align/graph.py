@@ -14,6 +14,10 @@ START = -1
 ANY_VOWEL = len(PHONE_IDS)
 OTHER_SOUND = ANY_VOWEL + 1
 
+# Every whole path gains this for each phone, so it changes no choice among them. It stops the beam
+# from losing a poorly said word's path to one that idles in "other sound".
+_PROGRESS = 5.0
+
 # Nodes that a path may have just left, each with the cost of going on from there.
 Exits = list[tuple[int, float]]
 
@@ -65,7 +69,8 @@ class PhoneGraph:
                 variants.setdefault(pronunciation.phones, pronunciation)
             if variants:
                 ends = [end for way in variants.values() for end in graph._word(exits, index, way)]
-                exits = graph._gap(ends)
+                reward = _PROGRESS * min(map(len, variants)) if costs.other_sound < inf else 0
+                exits = graph._gap(_plus(ends, -reward))
         graph.finals = exits
         return graph
 

@@ -21,7 +21,7 @@ class NetworkModel(ContextFree):
 
     @classmethod
     def load(cls, folder: Path) -> "NetworkModel":
-        return cls(Encoder(folder), OnnxModel(folder / cls.FILES[1]))
+        return cls(Encoder.load(folder), OnnxModel(folder / cls.FILES[1]))
 
     def frames(self, recording: Recording) -> np.ndarray:
         """Log-posteriors. Where there is no sound, they are those of silence."""

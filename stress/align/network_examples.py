@@ -37,7 +37,7 @@ class Clip:
 
 
 def altered_clips(
-    samples: np.ndarray, alignment: Alignment, is_child: bool, random: alter.Random
+    samples: np.ndarray, alignment: Alignment, age: float | None, random: alter.Random
 ) -> Iterator[Clip]:
     """The utterance in another voice and room: whole, or as words said one at a time."""
     clips = [Clip.whole(samples, alignment)]
@@ -48,7 +48,7 @@ def altered_clips(
     if random.random() < 0.1:
         clips.append(Clip(alter.noise(2 * RATE, random), []))
     for clip in clips:
-        speed = float(random.choice([0.9, 1, 1.1])) if is_child else alter.random_speed(random)
+        speed = alter.random_speed(random, age)
         phones = [Phone(p.label, p.start / speed, p.end / speed) for p in clip.phones]
         yield Clip(alter.recorded(alter.faster(clip.samples, speed), random), phones)
 

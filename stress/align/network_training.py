@@ -23,13 +23,12 @@ from stress.jobs import Jobs
 from stress.learn.export import export_onnx
 from stress.learn.trainer import Schedule, train
 from stress.lexicon.dictionary import Lexicon
-from stress.sound import alter
 from stress.sound.recording import Recording
 
 log = logging.getLogger(__name__)
 # Read speech follows its text, so the teacher is held to it.
 _TEACHER = Description("gmm", {"pause": 1.0}, [40.0, 400.0])
-_LAYERS = [1, -1]  # an early layer for timing, and the last for identity
+_LAYERS = [1, 2]  # of the encoder, from 0: the earlier for timing, the later for identity
 _BYTE_SCALE = 16  # states are cached as bytes, in sixteenths
 _CROP, _BATCH = 48, 32  # encoder states in a training excerpt, and excerpts in a batch
 _SHARDS_HELD = 24
@@ -119,7 +118,7 @@ def train_network(
         "states": torch.zeros(1, 10, settings["layers"], state_size // len(_LAYERS)),
         "mel": torch.zeros(1, 10 * STRIDE, BANDS),
     }
-    free_axes = dict.fromkeys([*inputs, "log_posteriors"], (1,))
+    free_axes = {"states": (1, 2), "mel": (1,), "log_posteriors": (1,)}
     export_onnx(network, out / NetworkModel.FILES[1], inputs, ["log_posteriors"], free_axes)
 
 
@@ -128,7 +127,7 @@ def _encode(
 ) -> int:
     """Save one shard's windows end to end, and return how many encoder states they have."""
     path, shard = task
-    teacher, encoder = Aligner(gmm, _TEACHER), Encoder(out)
+    teacher, encoder = Aligner(gmm, _TEACHER), Encoder.load(out)
     dictionary = Lexicon.read(lexicon / "user.txt")
     random = np.random.default_rng([seed, int(path.stem)])
     states, mels, labels = [], [], []
@@ -138,10 +137,9 @@ def _encode(
             alignment = teacher.align(recording, dictionary.words(utterance.text))
         except LexstressError:
             continue
-        is_child = (utterance.age or alter.ADULT_AGE) < alter.ADULT_AGE
         clips = [Clip.whole(recording.samples, alignment)]
         for _ in range(copies):
-            clips += altered_clips(recording.samples, alignment, is_child, random)
+            clips += altered_clips(recording.samples, alignment, utterance.age, random)
         for clip in clips:
             encoding = encoder(Recording(clip.samples))
             truth = clip.states(len(encoding.mel))

@@ -1,23 +1,79 @@
-"""Moving each boundary that the search found to where the sound changes."""
+"""Moving each vowel edge that the search found to where a phonetician would put it.
+
+An HMM's boundary lies where its models happen to cross. Phoneticians mark landmarks: the steepest
+rise into a vowel, the steepest fall out of it, and otherwise the middle of the change in spectrum.
+"""
 
 from itertools import pairwise
 
 import numpy as np
 
+from stress.align.acoustic import PHONE_IDS, SILENCE_ID, VOWEL_IDS
 from stress.align.alignment import Phone
 from stress.align.states import StatePath
+from stress.encoder.encoder import level_db, log_mel
 from stress.lexicon.phones import PHONES
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
+_GLIDES = [PHONE_IDS[phone] for phone in ("L", "R", "W", "Y")]
+_FIRST_FORMANT, _FORMANTS, _SPECTRUM = slice(8, 36), slice(12, 60), slice(0, 60)  # mel bands
+# Frames that a boundary may move, earlier and later.
+_RISE, _FALL, _FADE, _CHANGE = (3, 7), (2, 2), (7, 3), (3, 3)
+# The share of a phone that its start, and its end, may give up: together, never all of it.
+_FROM_START, _FROM_END = 0.6, 0.35
+
 
 def timed_phones(recording: Recording, path: StatePath) -> list[Phone]:
     """One for each node of the path."""
-    spans = pairwise(_boundary_times(recording, path).tolist())
+    frames = _refined(recording.shared(log_mel), path)
+    spans = pairwise(np.minimum(frames * STEP, recording.duration).round(4).tolist())
     return [Phone(PHONES[node.phone], *span) for node, span in zip(path.nodes, spans, strict=True)]
 
 
-def _boundary_times(recording: Recording, path: StatePath) -> np.ndarray:
-    """The start of each node of the path, and the end of the last, in seconds."""
-    frames = np.append(0, np.cumsum(path.durations.sum(axis=1)))
-    return np.minimum(frames * STEP, recording.duration).round(4)
+def _refined(mel: np.ndarray, path: StatePath) -> np.ndarray:
+    lengths = path.durations.sum(axis=1)
+    phones = np.array([node.phone for node in path.nodes])
+    edges = np.cumsum(lengths)[:-1]
+    vowel = (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
+    smooth = vowel[1:] & (vowel | np.isin(phones, _GLIDES))[:-1]
+    into_silence = phones[1:] == SILENCE_ID
+    ends = vowel[:-1] & ~vowel[1:]
+    amplitude = 10 ** (level_db(mel, _FIRST_FORMANT) / 30)
+    moved = edges.astype(float)
+
+    def candidates(chosen: np.ndarray, reach: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        shifts = np.arange(-reach[0], reach[1] + 1)
+        allowed = (-shifts <= _FROM_END * lengths[:-1][chosen, None]) & (
+            shifts <= _FROM_START * lengths[1:][chosen, None]
+        )
+        return np.clip(edges[chosen, None] + shifts, 1, len(mel) - 2), allowed
+
+    for chosen, curve, reach in (
+        (vowel[1:] & ~smooth, amplitude, _RISE),
+        (ends & ~into_silence, -level_db(mel, _FORMANTS), _FALL),
+        (ends & into_silence, -amplitude, _FADE),
+    ):
+        moved[chosen] = _steepest(curve, *candidates(chosen, reach))
+    middles = np.cumsum(lengths) - (lengths + 1) // 2
+    before, after = mel[middles[:-1][smooth], _SPECTRUM], mel[middles[1:][smooth], _SPECTRUM]
+    moved[smooth] = _halfway(mel[:, _SPECTRUM], before, after, *candidates(smooth, _CHANGE))
+    return np.concatenate([[0], moved, [lengths.sum()]])
+
+
+def _steepest(curve: np.ndarray, places: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """Where the curve climbs fastest, to a fraction of a frame."""
+    slope = np.diff(curve, prepend=curve[0])
+    best = places[np.arange(len(places)), np.where(allowed, slope[places], -np.inf).argmax(axis=1)]
+    left, peak, right = slope[best - 1], slope[best], slope[best + 1]
+    bend = np.maximum(2 * peak - left - right, 1e-9)
+    return best + np.clip((right - left) / (2 * bend), -0.4, 0.4)
+
+
+def _halfway(
+    mel: np.ndarray, before: np.ndarray, after: np.ndarray, places: np.ndarray, allowed: np.ndarray
+) -> np.ndarray:
+    """The cut that best parts the frames like `before` from those like `after`."""
+    from_middle = mel[places - 1] - (before + after)[:, None] / 2
+    cost = np.einsum("bfm,bm->bf", from_middle, after - before).cumsum(axis=1)
+    return places[np.arange(len(places)), np.where(allowed, cost, np.inf).argmin(axis=1)]

@@ -26,8 +26,8 @@ class StatePath:
 class StateGraph:
     """A phone graph with each node replaced by its HMM, once for each context that changes it.
 
-    State 0 is the start; HMM `h` has the states `1 + h * STATES` onwards. Every arc takes one frame,
-    and its output label is the state that it enters.
+    State 0 is the start; HMM `h` has the states `1 + h * STATES` onwards. Every arc takes one
+    frame, and its output label is the state that it enters.
     """
 
     def __init__(self, graph: PhoneGraph, model: AcousticModel) -> None:

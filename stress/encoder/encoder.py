@@ -1,7 +1,7 @@
 """Running the encoder over the parts of a recording that hold sound."""
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -36,12 +36,23 @@ class Window(NamedTuple):
 class Encoder:
     FILE = "encoder.onnx"
 
-    def __init__(self, folder: Path) -> None:
-        self.network = OnnxModel(folder / self.FILE)
+    def __init__(self, network: OnnxModel) -> None:
+        self.network = network
+
+    @classmethod
+    def load(cls, folder: Path) -> "Encoder":
+        """The same object for the same file, so that aligner and classifier share its work."""
+        path = (folder / cls.FILE).resolve()
+        return _loaded(path, path.stat().st_mtime_ns)
 
     def __call__(self, recording: Recording) -> "Encoding":
-        """Ask through `recording.shared(encoder)`, so that aligner and classifier share the work."""
+        """Ask through `recording.shared(encoder)`."""
         return Encoding(recording.shared(log_mel), self.network)
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: Path, _version: int) -> Encoder:
+    return Encoder(OnnxModel(path))
 
 
 class Encoding:

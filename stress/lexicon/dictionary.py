@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from importlib.util import find_spec
 from itertools import islice, product
@@ -70,6 +70,8 @@ class Lexicon:
             raise LexstressError(f"a word is longer than {MAX_TOKEN_LETTERS} letters")
         if listed := self._listed(lexicon_key(token)):
             return Word(token, *listed)
+        if _is_in_syllables(lexicon_key(token)):
+            return replace(self.word(lexicon_key(token).replace("-", "")), text=token)
         variants: list[Pronunciation] = []
         sources: set[Source] = set()
         for reading in readings(token):
@@ -90,6 +92,13 @@ def lexicon_key(token: str) -> str:
     """The form under which a token is listed: plain letters, without the punctuation around it."""
     key = re.sub(r"^[^\w$£€]+|[^\w%]+$", "", plain(token))
     return f"{key}." if re.fullmatch(r"([a-z]\.)+[a-z]", key) else key  # "u.s." is not "u.s"
+
+
+def _is_in_syllables(key: str) -> bool:
+    """Whether hyphens only split one word up, as in ba-na-na and ba-ti-gu."""
+    joined = key.replace("-", "")
+    open_syllables = re.fullmatch(r"([^\W\daeiou]{1,2}[aeiou]{1,2}(-|$)){3,}", key)
+    return "-" in key and joined.isalpha() and bool(open_syllables or cmudict_entries(joined))
 
 
 def cmudict_entries(key: str) -> tuple[Pronunciation, ...]:

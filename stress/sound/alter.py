@@ -1,4 +1,4 @@
-"""Making clean read speech sound like a therapy recording: small voices, rooms, noise and phones."""
+"""Making read speech sound like a therapy recording: small voices, rooms, noise and phones."""
 
 import numpy as np
 from scipy import fft, signal
@@ -6,7 +6,7 @@ from scipy import fft, signal
 from stress.sound.audio import RATE
 
 Random = np.random.Generator
-ADULT_AGE = 16
+_ADULT_AGE = 16
 _FADE = RATE // 200
 
 
@@ -15,8 +15,10 @@ def faster(samples: np.ndarray, factor: float) -> np.ndarray:
     return np.asarray(signal.resample_poly(samples, 20, round(20 * factor)), np.float32)
 
 
-def random_speed(random: Random) -> float:
-    """From a large man's voice to a small child's, for an average adult."""
+def random_speed(random: Random, age: float | None = None) -> float:
+    """From a large man's voice to a small child's."""
+    if age is not None and age < _ADULT_AGE:
+        return float(random.choice([0.9, 1, 1.1]))
     return float(random.choice([0.85, 0.9, 1, 1, 1, 1.1, 1.15, 1.2, 1.3, 1.4]))
 
 

@@ -12,17 +12,20 @@ from stress.errors import LexstressError
 RATE = 16_000
 MAX_SECONDS = 2 * 3600
 # No protocol is allowed, so that a playlist cannot make FFmpeg open another file or a socket.
-# Streaming recorders leave a wrong length in the WAV header.
-_OPEN_OPTIONS = {"protocol_whitelist": "none", "ignore_length": "1", "max_probe_packets": "1"}
+# Probing more than one packet of a WAV file would take longer than decoding it.
+_OPEN_OPTIONS = {"protocol_whitelist": "none", "max_probe_packets": "1"}
 
 
 def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
     """The samples of a file in any format that FFmpeg decodes."""
     try:
         with path.open("rb") as file:
-            if not file.peek(1):
+            if not (head := file.peek(8)):
                 raise LexstressError("the file is empty")
-            with av.open(file, "r", options=_OPEN_OPTIONS, metadata_errors="ignore") as container:
+            # Streaming recorders leave wrong lengths in a WAV header. Right ones keep tags out.
+            unfinished = int.from_bytes(head[4:8], "little") + 9 < path.stat().st_size
+            options = _OPEN_OPTIONS | {"ignore_length": str(int(unfinished))}
+            with av.open(file, "r", options=options, metadata_errors="ignore") as container:
                 if not container.streams.audio:
                     raise LexstressError("the file has no sound track")
                 stream = container.streams.audio[0]

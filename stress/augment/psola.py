@@ -1,0 +1,118 @@
+"""Real words with their stress moved or levelled, by PSOLA: the same sounds, another prosody."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import parselmouth
+from parselmouth.praat import call, run
+
+from stress.align.alignment import AlignedWord
+from stress.sound import alter
+from stress.sound.audio import RATE
+from stress.sound.pitch import CEILING_HZ, FLOOR_HZ, pitch_tracks
+from stress.sound.recording import Recording
+
+_MARGIN = 0.05  # seconds of silence, so that Praat can follow the pitch to the word's ends
+_RAMP = 0.002
+
+
+@dataclass(frozen=True)
+class Prosody:
+    """For each vowel: seconds, decibels, and semitones at its start and end (None keeps them)."""
+
+    durations: np.ndarray
+    levels: np.ndarray
+    pitches: np.ndarray | None = None
+
+
+class SpokenWord:
+    def __init__(self, recording: Recording, word: AlignedWord) -> None:
+        start, end = word.syllables[0].start, word.syllables[-1].end
+        spans = [syllable.vowel_span for syllable in word.syllables]
+        self._samples = np.pad(alter.excerpt(recording.samples, start, end), round(_MARGIN * RATE))
+        self._vowels = np.array(spans) - start + _MARGIN
+        sounds = [alter.excerpt(recording.samples, *span) for span in spans]
+        levels = [20 * np.log10(sound.std() + 1e-6) for sound in sounds]
+        self.prosody = Prosody(np.diff(spans)[:, 0], np.array(levels))
+        hertz = np.concatenate(pitch_tracks(recording, spans))
+        self.is_voiced = bool((hertz > 0).mean() > 0.5)
+        self._hertz = float(np.nanmedian(hertz)) if self.is_voiced else 0.0
+
+    def with_prosody(self, wanted: Prosody, consonant_stretch: float, seed: int) -> np.ndarray:
+        run(f"random_initializeWithSeedUnsafelyButPredictably ({seed})")
+        time = np.arange(len(self._samples)) / RATE
+        gain = np.interp(
+            time, self._vowels.ravel(), np.repeat(wanted.levels - self.prosody.levels, 2)
+        )
+        sound = parselmouth.Sound(self._samples * 10 ** (gain / 20), RATE)
+        manipulation = call(sound, "To Manipulation", 0.01, FLOOR_HZ, CEILING_HZ)
+        durations = call("Create DurationTier", "durations", 0, sound.duration)
+        factors = wanted.durations / self.prosody.durations
+        for (start, end), factor in zip(self._vowels, factors.clip(0.3, 5), strict=True):
+            times = start, start + _RAMP, end - 2 * _RAMP, end - _RAMP
+            values = consonant_stretch, factor, factor, consonant_stretch
+            for at, value in zip(times, values, strict=True):
+                call(durations, "Add point", at, value)
+        call([manipulation, durations], "Replace duration tier")
+        if wanted.pitches is not None:
+            pitches = call("Create PitchTier", "pitches", 0, sound.duration)
+            for at, semitones in zip(self._vowels.ravel(), wanted.pitches.ravel(), strict=True):
+                call(pitches, "Add point", at, self._hertz * 2 ** (semitones / 12))
+            call([manipulation, pitches], "Replace pitch tier")
+        return np.asarray(call(manipulation, "Get resynthesis (overlap-add)").values[0], np.float32)
+
+
+def as_citation(own: Prosody, main: int, random: alter.Random) -> Prosody:
+    """The same stress in a word said alone: its end drawn out and fading, under a new tune."""
+    durations, levels = own.durations.copy(), own.levels.copy()
+    durations[main] *= random.uniform(1, 1.5)
+    durations[-1] *= random.uniform(1, 2.2 if main < len(durations) - 1 else 1.4)
+    levels[-1] -= random.uniform(0, 4)
+    return Prosody(durations, levels, _tune(len(durations), main, random))
+
+
+def moved(own: Prosody, strong: Sequence[int], to: int, random: alter.Random) -> Prosody:
+    """Syllable `to` takes the length, loudness and accent that the `strong` ones give up."""
+    durations, levels = own.durations.copy(), own.levels.copy()
+    durations[to] = max(durations.max(), 0.11) * random.uniform(1, 1.5)
+    levels[to] = levels.max() + random.uniform(0, 2)
+    for index in set(strong) - {to}:
+        durations[index] = min(durations[index] * 0.75, durations[to] * random.uniform(0.35, 0.6))
+        levels[index] = min(levels[index] - 2, levels[to] - random.uniform(4, 10))
+    return (
+        as_citation(Prosody(durations, levels), to, random)
+        if random.random() < 0.4
+        else Prosody(durations, levels, _tune(len(durations), to, random))
+    )
+
+
+def levelled(own: Prosody, random: alter.Random) -> Prosody:
+    """Every syllable about as long, as loud and as high as the others."""
+    count = len(own.durations)
+    spread = random.uniform(0, 1)
+    length = random.uniform(0.9 * own.durations.mean(), 1.2 * own.durations.max())
+    durations = length * np.exp(random.normal(0, 0.08 * spread, count))
+    levels = own.levels.mean() + random.normal(0, spread, count)
+    fall = random.uniform(0, 2) if random.random() < 0.4 else 0
+    pitches = random.normal(0, 0.4 * spread, (count, 1)) + np.array([fall, -fall]) / 2
+    return Prosody(durations, levels, pitches)
+
+
+def slower(own: Prosody, factor: float) -> Prosody:
+    return replace(own, durations=own.durations * factor)
+
+
+def _tune(count: int, accent: int, random: alter.Random) -> np.ndarray:
+    """A statement's fall or a question's rise from the accent, so high need not mean strong."""
+    pitches = random.normal(0, 0.7, (count, 2))
+    size = random.uniform(2, 7)
+    if random.random() < 0.8:
+        pitches[accent] += size * np.array([random.uniform(0.2, 1), random.uniform(0.4, 1)])
+        pitches[accent + 1 :] -= random.uniform(0, 3)
+        pitches[-1, 1] = -random.uniform(2, 6)
+    else:
+        pitches[accent] -= [1.5, 0]
+        pitches[accent + 1 :] += size / 2
+        pitches[-1, 1] = size
+    return pitches
