@@ -109,3 +109,10 @@ def test_a_folder_that_cannot_be_written(root, run_sh, unshare, undisturbed, tmp
     step = [root / "steps/make_mfcc.sh", undisturbed / "data", tmp_path / "mfcc"]
     done = subprocess.run([*read_only, *step], capture_output=True, text=True)
     assert done.stderr == f"lexstress: {tmp_path}/log: Read-only file system\n"
+
+
+def test_one_speaker_and_twenty_jobs(run_sh, plain_run, spoken_corpus, tmp_path):
+    corpus = shutil.copytree(spoken_corpus / "f1", tmp_path / "corpus/f1").parent
+    arguments = (*plain_run, "--corpus", corpus, "--exp", tmp_path / "exp", "--nj", 20)
+    assert "aligned 16 of 16 utterances" in run_sh(*arguments, "--stop-stage", 4)
+    assert "too little to train on" in run_sh(*arguments, "--stage", 5, fails=True)
