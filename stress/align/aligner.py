@@ -19,7 +19,7 @@ from stress.align.confidence import confidence, word_evidence
 from stress.align.gmm.model import GmmModel
 from stress.align.graph import Costs, PhoneGraph, Place
 from stress.align.network import NetworkModel
-from stress.align.refine import timed_phones
+from stress.align.refine import FAR, NEAR, timed_phones
 from stress.align.states import StatePath
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Word
@@ -51,6 +51,7 @@ class Aligner:
         self.folder = folder
         self.description = description
         self.model = _KINDS[description.kind].load(folder)
+        self.reach = NEAR if description.kind == "network" else FAR
         self._costs = Costs(**description.costs)
         self._weights = {k: np.array(v) for k, v in (description.confidence or {}).items()}
 
@@ -99,7 +100,7 @@ class Aligner:
             path = search(replace(self._costs, other_sound=inf))
         evidence = word_evidence(path, free_scores)
         sureness = confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
-        timed = zip(path.nodes, timed_phones(recording, path), strict=True)
+        timed = zip(path.nodes, timed_phones(recording, path, self.reach), strict=True)
         placed = [(node.place, phone) for node, phone in timed if node.place]
         by_word = groupby(placed, lambda pair: pair[0].word)
         return [

@@ -16,6 +16,7 @@ from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
 from stress.lexicon.phones import CONSONANTS, VOWELS, Pronunciation
 from stress.sound import alter
+from stress.sound.audio import RATE
 from stress.sound.recording import Recording
 
 _WELL_SAID = 7  # the lowest median accuracy, of 10, at which a learner's word is the right word
@@ -94,6 +95,10 @@ def _examples_of(
         yield from judged(alone, [_misspoken(word, random)], {0: True})
         yield from judged(alone, [another(word)], {0: False})
         yield from judged(alone, [another(word)], {0: False})
+    if random.random() < 0.5:
+        yield from judged(
+            Recording(alter.not_speech(2 * RATE, random)), [another(words[0])], {0: False}
+        )
     swapped = {int(i): False for i in random.integers(0, len(words), 1 + len(words) // 12)}
     text = [another(word) if i in swapped else word for i, word in enumerate(words)]
     yield from judged(recording, text, swapped)

@@ -45,8 +45,8 @@ def altered_clips(
         long_words = [word for word in alignment if len(word.pronunciation.phones) > 3]
         chosen = random.permutation(len(long_words))[: 1 + len(samples) // (2 * RATE)]
         clips = [_alone(samples, long_words[i].syllables, random) for i in chosen]
-    if random.random() < 0.1:
-        clips.append(Clip(alter.noise(2 * RATE, random), []))
+    if random.random() < 0.15:
+        clips.append(Clip(alter.not_speech(2 * RATE, random), []))
     for clip in clips:
         speed = alter.random_speed(random, age)
         phones = [Phone(p.label, p.start / speed, p.end / speed) for p in clip.phones]

@@ -5,6 +5,7 @@ from itertools import groupby, islice
 import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, VOWEL_IDS, ContextFree
+from stress.align.aligner import Aligner
 from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
 from stress.align.graph import START, Costs, Node, PhoneGraph
 from stress.align.refine import timed_phones
@@ -13,7 +14,7 @@ from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import PHONES, SILENCE, VOWELS, Pronunciation, syllabify
 from stress.sound.recording import Recording
 
-_VOWEL_COST, _OTHER_COST = 3.0, 1.0
+_VOWEL_COST, _OTHER_COST = 2.0, 1.0
 _BEAMS = (15.0, 100.0)
 _SHORTEST_SPEECH = 4  # frames of vowel in a row
 _PAUSE = 0.1  # seconds of silence that end a stretch of speech
@@ -24,13 +25,14 @@ def holds_speech(free_scores: np.ndarray) -> bool:
     return bool(np.convolve(vowel, np.ones(_SHORTEST_SPEECH)).max() >= _SHORTEST_SPEECH)
 
 
-def find_syllables(recording: Recording, free_scores: np.ndarray) -> Alignment:
+def find_syllables(recording: Recording, aligner: Aligner) -> Alignment:
     """Each stretch of speech as one word with no text."""
+    free_scores = aligner.free_scores(recording)
     frames = free_scores.reshape(len(free_scores), -1)
     path = best_path(_phone_loop(), ContextFree(), frames, _BEAMS, free_scores)
     stretches = (
         [phone for phone in group if phone.label != SILENCE]
-        for _, group in groupby(timed_phones(recording, path), _is_pause)
+        for _, group in groupby(timed_phones(recording, path, aligner.reach), _is_pause)
     )
     spoken = [phones for phones in stretches if any(phone.label in VOWELS for phone in phones)]
     return [_as_word(index, phones) for index, phones in enumerate(spoken)]

@@ -5,6 +5,7 @@ rise into a vowel, the steepest fall out of it, and otherwise the middle of the 
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,21 +18,32 @@ from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
 _GLIDES = [PHONE_IDS[phone] for phone in ("L", "R", "W", "Y")]
-_FIRST_FORMANT, _FORMANTS, _SPECTRUM = slice(8, 36), slice(12, 60), slice(0, 60)  # mel bands
-# Frames that a boundary may move, earlier and later.
-_RISE, _FALL, _FADE, _CHANGE = (3, 7), (2, 2), (7, 3), (3, 3)
+_FIRST_FORMANT, _FORMANTS = slice(8, 36), slice(12, 60)  # mel bands
 # The share of a phone that its start, and its end, may give up: together, never all of it.
 _FROM_START, _FROM_END = 0.6, 0.35
 
 
-def timed_phones(recording: Recording, path: StatePath) -> list[Phone]:
+class Reach(NamedTuple):
+    """Frames that each kind of boundary may move, earlier and later."""
+
+    rise: tuple[int, int]
+    change: tuple[int, int]
+    fall: tuple[int, int] = (2, 2)
+    fade: tuple[int, int] = (7, 3)
+
+
+FAR = Reach(rise=(3, 7), change=(3, 3))
+NEAR = Reach(rise=(1, 1), change=(0, 0))  # for a model that was trained on refined boundaries
+
+
+def timed_phones(recording: Recording, path: StatePath, reach: Reach) -> list[Phone]:
     """One for each node of the path."""
-    frames = _refined(recording.shared(log_mel), path)
+    frames = _refined(recording.shared(log_mel), path, reach)
     spans = pairwise(np.minimum(frames * STEP, recording.duration).round(4).tolist())
     return [Phone(PHONES[node.phone], *span) for node, span in zip(path.nodes, spans, strict=True)]
 
 
-def _refined(mel: np.ndarray, path: StatePath) -> np.ndarray:
+def _refined(mel: np.ndarray, path: StatePath, reach: Reach) -> np.ndarray:
     lengths = path.durations.sum(axis=1)
     phones = np.array([node.phone for node in path.nodes])
     edges = np.cumsum(lengths)[:-1]
@@ -42,22 +54,22 @@ def _refined(mel: np.ndarray, path: StatePath) -> np.ndarray:
     amplitude = 10 ** (level_db(mel, _FIRST_FORMANT) / 30)
     moved = edges.astype(float)
 
-    def candidates(chosen: np.ndarray, reach: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-        shifts = np.arange(-reach[0], reach[1] + 1)
+    def candidates(chosen: np.ndarray, frames: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        shifts = np.arange(-frames[0], frames[1] + 1)
         allowed = (-shifts <= _FROM_END * lengths[:-1][chosen, None]) & (
             shifts <= _FROM_START * lengths[1:][chosen, None]
         )
         return np.clip(edges[chosen, None] + shifts, 1, len(mel) - 2), allowed
 
-    for chosen, curve, reach in (
-        (vowel[1:] & ~smooth, amplitude, _RISE),
-        (ends & ~into_silence, -level_db(mel, _FORMANTS), _FALL),
-        (ends & into_silence, -amplitude, _FADE),
+    for chosen, curve, frames in (
+        (vowel[1:] & ~smooth, amplitude, reach.rise),
+        (ends & ~into_silence, -level_db(mel, _FORMANTS), reach.fall),
+        (ends & into_silence, -amplitude, reach.fade),
     ):
-        moved[chosen] = _steepest(curve, *candidates(chosen, reach))
+        moved[chosen] = _steepest(curve, *candidates(chosen, frames))
     middles = np.cumsum(lengths) - (lengths + 1) // 2
-    before, after = mel[middles[:-1][smooth], _SPECTRUM], mel[middles[1:][smooth], _SPECTRUM]
-    moved[smooth] = _halfway(mel[:, _SPECTRUM], before, after, *candidates(smooth, _CHANGE))
+    before, after = mel[middles[:-1][smooth]], mel[middles[1:][smooth]]
+    moved[smooth] = _halfway(mel, before, after, *candidates(smooth, reach.change))
     return np.concatenate([[0], moved, [lengths.sum()]])
 
 

@@ -135,7 +135,7 @@ class Scorer:
         ]
 
     def _score_without_text(self, recording: Recording) -> Result:
-        alignment = find_syllables(recording, self.model.aligner.free_scores(recording))
+        alignment = find_syllables(recording, self.model.aligner)
         if not alignment:
             raise LexstressError(NO_SPEECH)
         reason = "no text, so no target to judge against"

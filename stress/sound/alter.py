@@ -72,6 +72,22 @@ def noise(length: int, random: Random, response: np.ndarray | None = None) -> np
     return np.asarray(sound, np.float32)
 
 
+def not_speech(length: int, random: Random) -> np.ndarray:
+    """Noise, a buzz or a beep, at times coming and going as syllables do."""
+    time = np.arange(length) / RATE
+    sound = noise(length, random)
+    if random.random() < 0.5:
+        pitch = 2 * np.pi * np.exp(random.uniform(np.log(50), np.log(1500))) * time
+        tone = sum(
+            np.sin(k * pitch) * random.random() / k for k in range(1, random.choice([2, 4, 16]))
+        )
+        sound = tone + sound * 10 ** random.uniform(-3.5, -1)
+    if random.random() < 0.6:
+        swing = np.sin(2 * np.pi * random.uniform(0.5, 6) * time) * random.choice([1, 10])
+        sound *= swing.clip(0, 1) + 10 ** random.uniform(-3, -1)
+    return np.asarray(sound, np.float32)
+
+
 def _microphone(size: int, random: Random) -> np.ndarray:
     hertz = fft.rfftfreq(size, 1 / RATE)
     decibels = np.interp(hertz, [0, 250, 600, 1200, 2400, 4500, 8000], random.normal(0, 4, 7))
