@@ -17,6 +17,7 @@ dependencies:
   - av=17.0.0
   - ffmpeg=8.1.2
   - pysoundfile=0.14.0
+  - soxr-python=1.0.0
   - numpy=2.4.6
   - onnxruntime=1.26.0=*cpu
   - matplotlib-base=3.11.2

@@ -93,6 +93,7 @@ class Jobs:
         """As `map`, with few results in memory. A task adds `size` units to the progress bar."""
         from tqdm import tqdm
 
+        tqdm.monitor_interval = 0  # no thread of its own, as workers may be forked
         if self._log_dir:
             self._log_dir.mkdir(parents=True, exist_ok=True)
         jobs = [

@@ -1,6 +1,7 @@
 """Whole runs that are killed, starved of disk, or given damaged files."""
 
 import os
+import shutil
 import signal
 import subprocess
 
