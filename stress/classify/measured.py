@@ -9,6 +9,7 @@ import numpy as np
 
 from stress.align.alignment import Alignment
 from stress.classify.methods import CLASSIFIER, Method
+from stress.classify.patterns import word_numbers
 from stress.features.matrices import Matrices
 from stress.features.sets import extractor
 from stress.onnx_model import OnnxModel
@@ -27,8 +28,7 @@ class FeatureClassifier(ABC):
 
     def hear(self, recording: Recording, alignment: Alignment) -> np.ndarray:
         matrices = extractor(self.method["features"])(recording, alignment, self._features)
-        words = np.repeat(np.arange(len(alignment)), [len(word.syllables) for word in alignment])
-        return self.from_features(Matrices.of(matrices), words)
+        return self.from_features(Matrices.of(matrices), word_numbers(alignment))
 
     @abstractmethod
     def from_features(self, matrices: Matrices, words: np.ndarray) -> np.ndarray:

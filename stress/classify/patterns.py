@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from stress.align.alignment import Alignment
+
 PATTERNS = ("SW", "WS", "SS", "WW")
 PAIR_CLASSES = {2: PATTERNS[:2], 3: (*PATTERNS[:2], "equal"), 4: PATTERNS}
 STRESSES = ("zero", "primary", "secondary")  # in the order of their digits
@@ -13,6 +15,11 @@ def pair_class(first_strong: np.ndarray, second_strong: np.ndarray, classes: int
     """Places in `PAIR_CLASSES[classes]`. With two classes, SS and WW are `NOT_A_CLASS`."""
     place = np.array([[3, 1], [0, 2]])[first_strong.astype(int), second_strong.astype(int)]
     return np.where(place < 2, place, {2: NOT_A_CLASS, 3: 2, 4: place}[classes])
+
+
+def word_numbers(alignment: Alignment) -> np.ndarray:
+    """For each syllable, a number that it shares with the rest of its word alone."""
+    return np.repeat(np.arange(len(alignment)), [len(word.syllables) for word in alignment])
 
 
 def pairs_within(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ from stress.classify.patterns import (
     pair_class,
     pairs_within,
     syllable_stress,
+    word_numbers,
 )
 from stress.features.table import NO_LABEL, SyllableTable, vowel_of
 
@@ -46,8 +47,7 @@ class NoAudio:
     def hear(self, _recording: object, alignment: Alignment) -> np.ndarray:
         """As a model's `hear`, for tables that take any classifier."""
         vowels = np.array([vowel_of(syllable) for syllable in all_syllables(alignment)])
-        words = np.repeat(np.arange(len(alignment)), [len(word.syllables) for word in alignment])
-        first, second = pairs_within(words)
+        first, second = pairs_within(word_numbers(alignment))
         return syllable_stress(self.of_pairs(vowels[first], vowels[second]), first, second)
 
 

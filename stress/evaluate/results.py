@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from stress.classify import pairs
 from stress.classify.methods import Classifier
+from stress.corpus.utterances import read_description
 from stress.evaluate.baselines import NoAudio
 from stress.evaluate.measures import by_p_strong, likeliest, pair_question, syllable_question
 from stress.evaluate.predictions import pair_decisions
 from stress.features.matrices import Matrices
 from stress.features.table import SyllableTable
+from stress.settings import Settings
 
 FORMAT = 1
 TITLES = {
@@ -26,11 +29,15 @@ TITLES = {
 }
 
 
+def describe_corpus(data: Path, settings: Settings) -> dict[str, Any]:
+    """Stage 0's description, with the user's own notes."""
+    corpus = asdict(read_description(data))
+    return corpus | {"notes": [*corpus["notes"], *map(str, settings["results"]["notes"])]}
+
+
 @dataclass
 class TestSet:
     """One split's rows, and the scores gathered on them so far, by measure and then by system."""
-
-    __test__ = False  # not for pytest
 
     table: SyllableTable
     no_audio: NoAudio

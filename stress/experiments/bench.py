@@ -4,7 +4,7 @@ import argparse
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from stress.classify.methods import Method
 from stress.classify.training.job import Training
 from stress.corpus.utterances import read_description
 from stress.errors import LexstressError
+from stress.evaluate.results import describe_corpus
 from stress.features.table import LABELS
 from stress.jobs import Jobs
 from stress.recipe.context import Context, add_context_arguments
@@ -39,7 +40,7 @@ class Bench:
 
     @property
     def corpus(self) -> dict[str, Any]:
-        return asdict(read_description(self.exp / "data"))
+        return describe_corpus(self.exp / "data", self.context.settings)
 
     def job(self, name: str, method: Method) -> Training:
         return Training(name, method, self.context.settings, {"features": self.exp / "features"})

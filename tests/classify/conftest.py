@@ -28,6 +28,7 @@ TEXT = "table hotel banana cat"
 SECONDS, LEVEL, RAISED = ((0.06, 0.2, 0.13), (0.25, 1, 0.6), (1, 1.3, 1.15))  # by stress digit
 SPLITS = ["train"] * 4 + ["dev"] * 2 + ["test"] * 2
 QUICK = """
+results.notes = ["It was hummed."]
 [classifiers]
 methods = ["raw4", "raw2", "pvi3", "svm", "maxent", "mlp",
            "feedforward", "elman", "jordan", "hmm", "rules"]

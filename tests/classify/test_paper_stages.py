@@ -44,6 +44,7 @@ def test_an_unaligned_sentence_counts_as_wrong(trained):
     report = (trained.exp / "results/RESULTS.md").read_text()
     assert "76 of 80 words" in report
     assert "synthetic" in report
+    assert "- It was hummed." in report
     assert (trained.exp / "results/test.confusion.raw4.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -88,6 +89,14 @@ def test_the_seed_fixes_the_model_and_a_setting_redoes_only_what_rests_on_it(tra
     before = times()
     recipe.run(both, "classifiers.raw4.units = 8", stages=[5, 6])
     assert (times() != before).tolist() == [False, False, True]
+
+
+def test_a_corpus_too_large_to_keep_in_memory_trains_the_same(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("stress.classify.training.pairs._KEPT_BYTES", 0)
+    folders = (trained.exp / name for name in ("data", "lexicon", "aligner", "ali", "features"))
+    train_classifiers.run(trained.context(ONLY_RAW), *folders, tmp_path)
+    network = "raw4/classifier.onnx"
+    assert (tmp_path / network).read_bytes() == (trained.exp / "models" / network).read_bytes()
 
 
 def test_hand_placed_nuclei_need_no_alignment(aligned, tmp_path):

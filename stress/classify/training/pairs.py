@@ -78,7 +78,11 @@ def _train_network(
     method, count, width = pairs.method, len(pairs.labels), dev[0].shape[1]
     sizes = [width, *[method["units"]] * method["layers"], classes]
     network = perceptron(sizes, chosen(method, "activation", _ACTIVATIONS))
-    kept = standardise(pairs.inputs(slice(None))) if 4 * count * width <= _KEPT_BYTES else None
+    kept = None
+    if 4 * count * width <= _KEPT_BYTES:
+        kept = torch.empty(count, width)
+        for at in range(0, count, BLOCK):
+            kept[at : at + BLOCK] = standardise(pairs.inputs(slice(at, at + BLOCK)))
     labels, size = torch.from_numpy(pairs.labels), method["batch"]
 
     def batches(_: int) -> Iterator[tuple[Tensor, Tensor]]:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,12 @@ import numpy as np
 from stress.classify.measured import FeatureClassifier
 from stress.classify.methods import method_names, method_settings
 from stress.classify.model import Model
-from stress.corpus.utterances import Utterance, in_shards, read_description, read_utterances
+from stress.corpus.utterances import Utterance, in_shards, read_utterances
 from stress.errors import LexstressError
 from stress.evaluate import markdown
 from stress.evaluate.baselines import NoAudio
 from stress.evaluate.predictions import syllable_probabilities
-from stress.evaluate.results import FORMAT, TestSet
+from stress.evaluate.results import FORMAT, TestSet, describe_corpus
 from stress.features.table import LABELS, SyllableTable
 from stress.recipe.context import Context
 from stress.recipe.steps.make_features import SyllableSource
@@ -57,11 +56,11 @@ def run(
                 own_features = None if matrices is None else matrices.take(own)
                 sets[split].add(name, model.classifier, heard[own], own_features)
         found = {split: tests.as_dict() for split, tests in sets.items()}
-        _write(folder, {"format": FORMAT, "corpus": asdict(read_description(data)), "sets": found})
+        _write(folder, {"format": FORMAT, "corpus": describe_corpus(data, settings), "sets": found})
 
     sets = filter(None, (method_settings(settings, name)["features"] for name in names))
     inputs = [data, ali, *(features / s for s in (LABELS, *sets)), *(models / n for n in names)]
-    context.build(results, make, inputs=inputs, uses=["classifiers.methods"])
+    context.build(results, make, inputs=inputs, uses=["classifiers.methods", "results"])
     written = json.loads((results / "results.json").read_bytes())
     for line in markdown.summary(written).splitlines():
         log.info("%s", line)
