@@ -10,6 +10,7 @@ if stage 0 "Prepare and check the corpus"; then
   [[ $corpus != "$exp/corpus" ]] || step get_corpus --downloads "$downloads" "$recipe" "$corpus"
   # Every file is decoded, and test speakers are set aside before anything is trained.
   step prepare_data "$recipe" "$corpus" "$exp/data"
+  remember_corpus
 fi
 
 # A clinic's recordings are only ever scored, by a model that never heard their speakers.

@@ -76,12 +76,16 @@ exp=$(CDPATH='' cd -- "$exp" && pwd)
 
 earlier_corpus=$(cat "$exp/.corpus" 2>/dev/null || true)
 [[ -z $corpus ]] || corpus=$(CDPATH='' cd -- "$corpus" && pwd)
-if ((${first:-0} == 0)); then
-  [[ -z $corpus ]] || echo "$corpus" >"$exp/.corpus"
-elif [[ -d $exp/data && -n $corpus && ! $corpus -ef ${earlier_corpus:-$exp/corpus} ]]; then
+if [[ ${first:-0} != 0 && -d $exp/data && -n $corpus && ! $corpus -ef ${earlier_corpus:-$exp/corpus} ]]; then
   fail "$exp was made from another corpus; run --stage 0 first"
 fi
 corpus=${corpus:-${earlier_corpus:-$exp/corpus}}
+
+# Once data/ exists, the remembered corpus is always the one that it was made from.
+remember_corpus() {
+  if [[ $corpus != "$exp/corpus" ]]; then echo "$corpus" >"$exp/.corpus"; else rm -f "$exp/.corpus"; fi
+}
+[[ -d $exp/data ]] || remember_corpus
 
 current='' title='' started=0 times=()
 

@@ -9,6 +9,7 @@ import pytest
 
 from stress.corpus.utterances import read_utterances
 from stress.lexicon.dictionary import Lexicon
+from stress.score.scorer import Scorer
 
 
 def results_in(exp):
@@ -86,3 +87,10 @@ def test_with_no_rater_the_truth_is_the_target_and_it_says_so(cas):
 def test_a_training_speaker_is_refused(cas, tmp_path, speaker):
     assert "was trained on speaker demo-m1" in cas(f"audio,text,{speaker}\n", fails=True)
     assert not (tmp_path / "results").exists()
+
+
+def test_with_no_model_the_shipped_one_scores(demo, run_sh, tmp_path):
+    run_sh("cas", "--corpus", demo.exp / "corpus/held_out", "--exp", tmp_path, "--nj", 1)
+    results = results_in(tmp_path)
+    assert results["model"] == Scorer().model.name
+    assert results["overall"]["model"]["n"] == 45

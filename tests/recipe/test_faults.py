@@ -82,6 +82,7 @@ def test_a_changed_setting_or_corpus_makes_a_later_stage_refuse(
     arguments = (*plain_run, "--exp", undisturbed, "--stage", 4)
     message = run_sh(*arguments, "--set", "seed=2", fails=True)
     assert "the setting seed changed; run --stage 0 first" in message
+    assert "holds no" in run_sh(*arguments, "--corpus", tmp_path, "--stage", 0, fails=True)
     assert "another corpus" in run_sh(*arguments, "--corpus", tmp_path, fails=True)
 
 
