@@ -16,7 +16,7 @@ from stress.align.aligner import Aligner, Description
 from stress.align.network import NetworkModel
 from stress.align.network_examples import Clip, altered_clips
 from stress.corpus.utterances import Utterance, in_shards, read_utterances
-from stress.encoder.build import build_encoder, download_weights
+from stress.encoder.build import build_encoder, download_weights, quantise
 from stress.encoder.encoder import BANDS, STRIDE, Encoder, log_mel
 from stress.errors import LexstressError
 from stress.jobs import Jobs
@@ -120,6 +120,7 @@ def train_network(
     }
     free_axes = {"states": (1, 2), "mel": (1,), "log_posteriors": (1,)}
     export_onnx(network, out / NetworkModel.FILES[1], inputs, ["log_posteriors"], free_axes)
+    quantise(out / NetworkModel.FILES[1])
 
 
 def _encode(

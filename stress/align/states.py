@@ -36,10 +36,25 @@ class StateGraph:
         # (from state, to state, cost), and (final state, cost).
         self.arcs: list[tuple[int, int, float]] = []
         self.finals: list[tuple[int, float]] = []
-        self._expand(graph, model)
+        if model.uses_context:
+            self._expand_in_context(graph, model)
+        else:
+            self._expand(graph, model)
 
     def _expand(self, graph: PhoneGraph, model: AcousticModel) -> None:
-        context = [node.phone if model.uses_context else SILENCE_ID for node in graph.nodes]
+        for node in graph.nodes:
+            self._add_hmm(node, _STAND_INS.get(node.unit) or model.hmm(0, node.unit, 0))
+        lasts = [(STATES * (number + 1), hmm[-1][2]) for number, hmm in enumerate(self.hmms)]
+        lasts.append((0, 0.0))  # for START
+        self.arcs += [
+            (lasts[before][0], 1 + number * STATES, lasts[before][1] + cost)
+            for number, arrivals in enumerate(graph.arrivals)
+            for before, cost in arrivals
+        ]
+        self.finals = [(lasts[before][0], lasts[before][1] + cost) for before, cost in graph.finals]
+
+    def _expand_in_context(self, graph: PhoneGraph, model: AcousticModel) -> None:
+        context = [node.phone for node in graph.nodes]
         context.append(SILENCE_ID)  # for START
         rights: list[set[int]] = [set() for _ in context]
         for number, arrivals in enumerate(graph.arrivals):
@@ -98,9 +113,10 @@ class StateGraph:
         """In OpenFst's text format, given each state's input labels in the order of `pdfs`."""
         lines = [
             f"{a} {b} {(staying if a == b else entering)[b - 1]} {b} {cost:.4f}\n"
-            for a, b, cost in sorted(self.arcs)
+            for a, b, cost in self.arcs
         ]
-        return "".join(lines + [f"{state} {cost:.4f}\n" for state, cost in self.finals])
+        lines += [f"{state} {cost:.4f}\n" for state, cost in self.finals]
+        return "0 Infinity\n" + "".join(lines)  # the first line names the start state
 
     def path(self, output_labels: Sequence[int]) -> StatePath:
         visited = np.array(output_labels) - 1

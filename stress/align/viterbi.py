@@ -16,7 +16,7 @@ import kaldifst  # noqa: E402
 
 _MOST_ACTIVE = 3000  # bounds the time that a wrong transcript can waste
 _BLOCK = 3000  # frames scored at a time, so that memory stays flat on a long recording
-_EXACT_UP_TO = 80  # states: the beam never prunes a graph as small as one word's
+_EXACT_UP_TO = 150  # states: a graph as small as one word's is searched with no pruning
 
 
 def best_path(
@@ -31,10 +31,8 @@ def best_path(
     pdfs, columns = np.unique(states.pdfs, return_inverse=True)
     labels = (columns + 1).tolist()
     fst = kaldifst.compile(states.fst_text(labels, labels), keep_state_numbering=True)
-    for beam in beams:
-        options = kaldi_decoder.FasterDecoderOptions(
-            beam=beam, max_active=_MOST_ACTIVE, min_active=_EXACT_UP_TO
-        )
+    for beam in beams if len(labels) > _EXACT_UP_TO else [1e9]:
+        options = kaldi_decoder.FasterDecoderOptions(beam=beam, max_active=_MOST_ACTIVE)
         decoder = kaldi_decoder.FasterDecoder(fst, options)
         decoder.init_decoding()
         for start in range(0, len(frames), _BLOCK):

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
+import onnx
 import torch
 from huggingface_hub import hf_hub_download
 from onnxruntime.quantization import quantize_dynamic
@@ -118,12 +118,15 @@ def build_encoder(
     for module in network.modules():
         if isinstance(module, Linear):
             module.smooth()
-    with TemporaryDirectory() as scratch:
-        exact = Path(scratch) / "encoder.onnx"
-        export_onnx(network, exact, {"mel": torch.zeros(100, BANDS)}, ["states"])
-        logging.disable(logging.WARNING)  # the quantiser advises steps that change nothing here
-        try:
-            # Seven-bit weights cannot overflow on processors without VNNI.
-            quantize_dynamic(exact, path, ["MatMul"], per_channel=True, reduce_range=True)
-        finally:
-            logging.disable(logging.NOTSET)
+    export_onnx(network, path, {"mel": torch.zeros(100, BANDS)}, ["states"])
+    quantise(path)
+
+
+def quantise(path: Path) -> None:
+    """Rewrite an ONNX file so that its matrix products run in 8 bits."""
+    logging.disable(logging.WARNING)  # the quantiser advises steps that change nothing here
+    try:
+        # Seven-bit weights cannot overflow on processors without VNNI.
+        quantize_dynamic(onnx.load(path), path, ["MatMul"], per_channel=True, reduce_range=True)
+    finally:
+        logging.disable(logging.NOTSET)

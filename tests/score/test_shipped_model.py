@@ -1,0 +1,129 @@
+"""The shipped model, through the Python API and from an installed wheel."""
+
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import soundfile
+
+from stress import LexstressError, Scorer
+from stress.corpus.layouts import librispeech, speechocean762
+from stress.corpus.splits import with_qualified_ids
+from stress.corpus.utterances import Utterance
+from stress.score.scorer import SHIPPED_MODEL
+from stress.sound.audio import RATE, read_audio
+
+
+@pytest.fixture(scope="module")
+def scorer():
+    return Scorer()
+
+
+@pytest.fixture(scope="module")
+def banana(tmp_path_factory):
+    from stress.corpus.synthesiser import Voice
+
+    path = tmp_path_factory.mktemp("sound") / "banana.wav"
+    soundfile.write(path, Voice("f3").say(["banana"]), RATE)
+    return path
+
+
+def test_a_path_and_an_array_give_the_same_result(scorer, banana):
+    samples, rate = soundfile.read(banana, dtype="int16")
+    by_path = scorer.score(str(banana), "banana")
+    assert by_path.words[0].heard == "WSW"
+    assert scorer.score(samples, "banana", sample_rate=rate) == by_path
+
+
+def test_an_array_needs_its_rate(scorer):
+    with pytest.raises(TypeError, match="sample_rate"):
+        scorer.score(np.zeros(100), "banana")
+
+
+def test_what_is_heard_never_depends_on_the_target(scorer, banana):
+    ways = [("banana", None), ("BAnana", None), ("banana", "WWS"), ("banana", "SWSWS")]
+    words = [scorer.score(banana, text, pattern=pattern).words[0] for text, pattern in ways]
+    assert len({(word.heard, word.syllables) for word in words}) == 1
+    assert [word.verdict for word in words] == ["correct", "misplaced", "misplaced", "unscorable"]
+
+
+def test_times_are_in_the_file_when_a_trial_is_part_of_it(scorer, banana):
+    word = read_audio(banana)
+    whole = scorer.score(banana, "banana").words[0]
+    late = np.concatenate([np.zeros(5 * RATE, np.float32), word])
+    part = scorer.score(late, "banana", sample_rate=RATE, start=5).words[0]
+    starts = [syllable.vowel_start + 5 for syllable in whole.syllables]
+    assert [syllable.vowel_start for syllable in part.syllables] == pytest.approx(starts)
+
+
+def test_no_text_still_marks_the_strong_syllable(scorer, banana):
+    (stretch,) = scorer.score(banana).words
+    assert stretch.heard == "WSW"
+
+
+def test_one_scorer_serves_several_threads(scorer, banana):
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: scorer.score(banana, "banana"), range(8)))
+    assert all(result == results[0] for result in results)
+
+
+def test_a_folder_that_is_no_model_raises(tmp_path):
+    with pytest.raises(LexstressError, match="not a model folder"):
+        Scorer(tmp_path)
+
+
+def test_the_model_is_small_and_names_no_path():
+    files = [path for path in SHIPPED_MODEL.rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 30e6
+    assert not any(b"site-packages" in path.read_bytes() for path in files)
+
+
+@pytest.mark.real_speech
+def test_no_test_speaker_trained_it(scorer, corpora):
+    found = [*librispeech.prepare(corpora), *speechocean762.prepare(corpora)]
+    tested = {
+        with_qualified_ids(each, each.corpus).speaker
+        for each in found
+        if isinstance(each, Utterance) and each.split not in ("train", "dev")
+    }
+    assert len(tested) > 50
+    assert any(speaker.startswith("librispeech-") for speaker in scorer.model.speakers)
+    assert not tested & scorer.model.speakers
+
+
+@pytest.mark.real_speech
+def test_real_words_said_alone(scorer, corpora):
+    files = sorted((corpora / "keywords/computer").glob("*.wav"))[:50]
+    right, other = (
+        [scorer.score(path, text).words[0].verdict for path in files]
+        for text in ("computer", "potato")
+    )
+    assert right.count("correct") >= 45
+    assert other.count("unscorable") >= 45
+
+
+def test_a_wheel_scores_in_a_plain_environment(root, banana, tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(root / "stress", source / "stress")
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(root / name, source)
+
+    def run(*command):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    run(sys.executable, "-m", "venv", "plain")
+    run("plain/bin/pip", "install", "--no-compile", source)
+    shutil.rmtree(source)
+    assert "torch" not in run("plain/bin/pip", "list")
+    printed = json.loads(run("plain/bin/lexstress", "score", banana, "banana", "--json"))
+    assert printed["words"][0]["heard"] == "WSW"
+    (tmp_path / "sheet.csv").write_text(f"audio,text\n{banana},baNAna\n{banana},63 batigu\n")
+    run("plain/bin/lexstress", "score", "sheet.csv", "--out", "results")
+    assert "correct" in (tmp_path / "results/words.csv").read_text("utf-8")
+    assert (tmp_path / "results/report.html").stat().st_size > 5000
