@@ -13,10 +13,11 @@ from stress.features.table import SyllableTable
 def syllable_probabilities(
     classifier: FeatureClassifier, table: SyllableTable, matrices: Matrices
 ) -> np.ndarray:
-    """What `hear` gives, for each utterance whose features were read."""
+    """What `hear` gives, for each syllable whose features were read."""
     heard = np.full((len(table), len(STRESSES)), np.nan, np.float32)
-    for rows in table.sentences():
-        if matrices.lengths[rows].all():
+    for sentence in table.sentences():
+        rows = sentence[matrices.lengths[sentence] > 0]
+        if len(rows):
             heard[rows] = classifier.from_features(matrices.take(rows), table.word_number[rows])
     return heard
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -128,19 +129,22 @@ class SyllableTable:
         return np.split(rows, np.flatnonzero(np.diff(numbers)) + 1) if len(rows) else []
 
     def read_features(self, folder: Path, wanted: np.ndarray) -> Matrices:
-        """A matrix for each row, which is empty unless the row is aligned and `wanted`."""
+        """A matrix for each row. It is empty unless the row is `wanted` and was measured."""
         stored = (item for ark in sorted(folder.glob("*.ark")) for item in read_ark(ark))
 
-        def matrix(row: int) -> np.ndarray | None:
-            if not self.aligned[row]:
-                return None
-            key, found = next(stored, ("", None))
-            own = syllable_key(self.utterance[row], self.word_index[row], self.syllable_index[row])
-            if key != own:
-                raise LexstressError(f"{folder}: holds no features for {own}; run --stage 5")
-            return found if wanted[row] else None
+        def matrices() -> Iterator[np.ndarray | None]:
+            key, matrix = next(stored, ("", None))
+            places = zip(self.utterance, self.word_index, self.syllable_index, strict=True)
+            for row, own in enumerate(starmap(syllable_key, places)):
+                if key == own:
+                    yield matrix if wanted[row] else None
+                    key, matrix = next(stored, ("", None))
+                elif self.aligned[row] and self.polysyllabic[row]:
+                    raise LexstressError(f"{folder}: holds no features for {own}; run --stage 5")
+                else:
+                    yield None
 
-        return Matrices.of(map(matrix, range(len(self))))
+        return Matrices.of(matrices())
 
     @cached_property
     def _starts_utterance(self) -> np.ndarray:

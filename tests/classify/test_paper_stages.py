@@ -55,7 +55,8 @@ def test_copy_feats_reads_the_features(trained, name):
     text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     theirs = [block.split("[")[1].split() for block in text.split("]")[:-1]]
     table = SyllableTable.read(trained.exp / "features/labels")
-    ours = table.read_features(folder, np.arange(len(table)) < 40)
+    ours = table.read_features(folder, np.ones(len(table), bool))
+    ours = ours.take(np.flatnonzero(ours.lengths)[:40])
     np.testing.assert_allclose(np.concatenate(theirs).astype(float), ours.values.ravel(), rtol=1e-5)
 
 
@@ -67,9 +68,9 @@ def test_scoring_from_audio_gives_what_stage_7_measured(trained, name):
     table = SyllableTable.read(exp / "features/labels")
     own = table.utterance == utterance.id
     stored = table.read_features(exp / "features" / model.settings["features"], own)
-    np.testing.assert_allclose(
-        heard, syllable_probabilities(model.classifier, table, stored)[own], atol=1e-6
-    )
+    measured = syllable_probabilities(model.classifier, table, stored)[own]
+    count = 7 if name == "raw4" else 8  # Shahin's features of "cat" are not stored
+    np.testing.assert_allclose(heard[:count], measured[:count], atol=1e-6)
     np.testing.assert_allclose(heard.sum(axis=1), 1, atol=1e-5)
     assert model.speakers == {"hum-aligner", *(f"hum-s{n}" for n in range(6))}
 
@@ -97,6 +98,13 @@ def test_a_corpus_too_large_to_keep_in_memory_trains_the_same(trained, tmp_path,
     train_classifiers.run(trained.context(ONLY_RAW), *folders, tmp_path)
     network = "raw4/classifier.onnx"
     assert (tmp_path / network).read_bytes() == (trained.exp / "models" / network).read_bytes()
+
+
+def test_monosyllables_are_stored_on_request(aligned, tmp_path):
+    recipe = aligned.copy(tmp_path)
+    for setting, syllables in (("false", 7), ("true", 8)):
+        recipe.run(ONLY_RAW, f"features.shahin_monosyllables = {setting}", stages=[5])
+        assert (tmp_path / "features/shahin/feats.scp").read_text().count("\n") == 119 * syllables
 
 
 def test_hand_placed_nuclei_need_no_alignment(aligned, tmp_path):

@@ -49,7 +49,7 @@ def build_features(
 
         def make(folder: Path, name: str = name) -> None:
             tasks = [
-                (source, shard, name, settings["features"][name], folder / f"feats.{n:05d}.ark")
+                (source, shard, name, settings["features"], folder / f"feats.{n:05d}.ark")
                 for n, shard in enumerate(in_shards(read_utterances(data)), 1)
             ]
             count = 0
@@ -59,7 +59,8 @@ def build_features(
                     count += len(offsets)
             log.info("%s: %d syllables in %s", name, count, features / name / "feats.scp")
 
-        uses = ["features.nuclei", f"features.{name}"]
+        own = [key for key in (name, f"{name}_monosyllables") if key in settings["features"]]
+        uses = [f"features.{key}" for key in ("nuclei", *own)]
         context.build(features / name, make, inputs=inputs, uses=uses)
 
 
@@ -103,14 +104,16 @@ def _extract(
     task: tuple[SyllableSource, list[Utterance], str, Settings, Path],
 ) -> tuple[str, dict[str, int]]:
     source, shard, name, settings, ark = task
+    fewest = 1 if settings.get(f"{name}_monosyllables", True) else 2
 
     def matrices() -> Iterator[tuple[str, np.ndarray]]:
-        for utterance, found in source.alignments(shard):
+        for utterance, alignment in source.alignments(shard):
+            found = [word for word in alignment if len(word.pronunciation.syllables) >= fewest]
             keys = [
                 syllable_key(utterance.id, w.index, s.index) for w in found for s in w.syllables
             ]
             if keys:
-                measured = extractor(name)(utterance.recording(), found, settings)
+                measured = extractor(name)(utterance.recording(), found, settings[name])
                 yield from zip(keys, measured, strict=True)
 
     return ark.name, write_ark(ark, matrices())
