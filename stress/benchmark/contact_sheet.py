@@ -13,7 +13,7 @@ from stress.sound.spectrum import frame_blocks, hann, power
 
 _COLUMNS = 5
 _WINDOW, _HOP = 96, 32  # wide-band, to show formants
-_MARGIN = 0.25
+_MARGIN = 0.4
 
 
 def draw_contact_sheet(trials: Sequence[tuple[Trial, str]], path: Path) -> None:
@@ -30,7 +30,7 @@ def draw_contact_sheet(trials: Sequence[tuple[Trial, str]], path: Path) -> None:
         axes.imshow(decibels, origin="lower", aspect="auto", extent=extent, **scale)
         for syllable in word.syllables:
             axes.axvspan(syllable.vowel_start, syllable.vowel_end, ec="red", fc=(1, 0.5, 0, 0.12))
-        if word.syllables and not remark:
+        if word.syllables:
             axes.set_xlim(word.syllables[0].start - _MARGIN, word.syllables[-1].end + _MARGIN)
         axes.set_title(f"{trial.utterance.id} {word.heard} {remark}", fontsize=9)
         axes.set_yticks([])

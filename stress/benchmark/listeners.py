@@ -130,7 +130,7 @@ def save_rows(folder: Path, name: str, hearings: Hearings) -> None:
                     [
                         *(listener, word.utterance.audio),
                         *(getattr(word.result, column) for column in of_result),
-                        *(word.said, " ".join(f"{p:.3f}" for p in word.p_strong)),
+                        *(word.said, " ".join(f"{p:g}" for p in word.p_strong)),
                         *(" ".join(spans), " ".join(f"{mark:g}" for mark in marks)),
                     ]
                 )

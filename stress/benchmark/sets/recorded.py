@@ -14,6 +14,7 @@ from stress.files import read_text
 from stress.lexicon.dictionary import Lexicon, Word, lexicon_key
 
 _KEYWORDS = {"dev": "computer", "test": "jarvis"}
+_COLUMNS = ("utt", "word_index", "word", "pattern")
 _by_id = attrgetter("id")
 
 
@@ -47,26 +48,27 @@ def keywords(bench: Bench, word: str = "") -> list[Utterance]:
 
 
 def homographs(bench: Bench, listing: Path) -> list[Utterance]:
-    """`listing` is tab-separated: utt, word_index, word, pattern."""
     in_corpus = {u.source_id: u for u in bench.librispeech}
     said: dict[str, list[str | None]] = {}
-    rows = csv.reader(read_text(listing).split("\n"), delimiter="\t")
-    for number, row in enumerate(rows, 1):
-        cells = [cell.strip() for cell in row]
-        if number == 1 or not any(cells):
+    rows = csv.DictReader(read_text(listing).split("\n"), delimiter="\t", restval="")
+    rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or []]
+    for row in rows:
+        name, index, word, pattern = cells = [row.get(column, "").strip() for column in _COLUMNS]
+        if not any(cells):
             continue
         try:
-            name, index, word, pattern = cells[:4]
             tokens = in_corpus[name].text.split()
             listed = lexicon_key(tokens[int(index)]) == lexicon_key(word)
         except (ValueError, LookupError):
             listed = False
         if not listed or pattern.upper() not in ("SW", "WS"):
             raise LexstressError(
-                f"{listing}: line {number}: expected, between tabs, a LibriSpeech utterance, "
+                f"{listing}: line {rows.line_num}: expected a LibriSpeech utterance, "
                 "the index of one of its words, that word, and SW or WS"
             )
         said.setdefault(name, [None] * len(tokens))[int(index)] = pattern.upper()
+    if not said:
+        raise LexstressError(f"{listing}: no rows under a tab-separated {', '.join(_COLUMNS)}")
     splits = (bench.split, f"{bench.split}_clean100")
     held_out = [name for name in sorted(said) if in_corpus[name].split in splits]
     return bench.sample([labelled(in_corpus[name], said[name]) for name in held_out], _by_id)
