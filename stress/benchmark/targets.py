@@ -127,8 +127,6 @@ def _measures(sets: _Sets, parts: Sequence[str], listing: Path) -> Iterator[_Mea
         known = recorded.training_words(sets.bench)
         new = _where(sets.natives, lambda word: word.key not in known)
         yield _Measure("C. The same, words not in training", 0.93, new, four_patterns)
-        unsaid = _where(new, lambda word: moved.never_synthesised(word.key))
-        yield _Measure("C. Of those, the fifth never synthesised", None, unsaid, four_patterns)
     if "D" in parts:
         heard = sets.listeners.hear("homographs", recorded.homographs(sets.bench, listing))
         yield _Measure("D. Homographs, balanced", 0.965, heard, balanced)

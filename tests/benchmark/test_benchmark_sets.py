@@ -76,7 +76,6 @@ def test_synthetic_test_words_are_unseen():
     dev, test = (dict(moved.unseen_words(split, {"tackles"})) for split in ("dev", "test"))
     assert len(dev) == len(test) == 300
     assert not dev.keys() & test.keys()
-    assert all(map(moved.never_synthesised, dev | test))
     assert "tackles" not in dev
     assert "tackles" in dict(moved.unseen_words("dev", set()))
 

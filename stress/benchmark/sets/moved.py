@@ -16,7 +16,7 @@ from stress.lexicon.phones import VOWELS, Pronunciation
 
 VOICES = {"dev": "en_US-bryce-medium", "test": "en_US-john-medium"}
 ORDINARY, MOVED, MADE_FULL = "ordinary stress", "stress moved", "stress moved, vowel made full"
-_LAST_DIGIT = {"dev": 0, "test": 5}  # of the checksum: both are `never_synthesised`
+_LAST_DIGIT = {"dev": 0, "test": 5}  # of a word's checksum
 _WORDS = {"SW": 100, "WS": 100, "SWW": 50, "WSW": 50}
 _VOWEL = re.compile("aɪ|aʊ|eɪ|oʊ|ɔɪ|[ɑaæʌəɐɔoɒɛeɚɜɪᵻiʊu]ː?")
 _FULL = {"ɐ": "æ", "ᵻ": "ɪ", "ɚ": "ɜː"}
@@ -43,11 +43,6 @@ def moved_stress(bench: Bench) -> dict[str, list[Utterance]]:
                 yield Made(kind, word, word, word, sounds[spoken], {"said": [said], "ipa": spoken})
 
     return built_set(bench, "moved", make)
-
-
-def never_synthesised(word: str) -> bool:
-    """Whether the synthetic training speech leaves the word out."""
-    return zlib.crc32(word.encode()) % 5 == 0
 
 
 def move_stress(spoken: str, syllable: int, spelling: str = "") -> str:
