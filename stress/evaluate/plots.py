@@ -27,11 +27,13 @@ def save(figure: Figure, path: Path) -> None:
     figure.savefig(path, dpi=_DPI, metadata={"Software": None})
 
 
-def error_lines(axes: Axes, lines: Mapping[str, Mapping[int, float]], along: str) -> None:
-    """Error shares by some setting, one line for each name."""
+def error_lines(axes: Axes, lines: Mapping[str, Mapping[int, Any]], along: str) -> None:
+    """The error of scores by some setting: a line for each name, with its interval shaded."""
     for i, (name, points) in enumerate(lines.items()):
         style: dict[str, Any] = {"color": _COLOURS[i % 6], "marker": _MARKERS[i % 6]}
-        axes.plot(list(points), [100 * error for error in points.values()], label=name, **style)
+        errors = 100 - np.array([_with_interval(score) for score in points.values()]).T
+        axes.plot(list(points), errors[0], label=name, **style)
+        axes.fill_between(list(points), errors[1], errors[2], color=style["color"], alpha=0.1, lw=0)
     axes.set(xlabel=along, ylabel="Error (%)", xticks=sorted(set().union(*lines.values())))
     axes.grid(axis="y", alpha=0.3)
     axes.legend(frameon=False)
@@ -50,6 +52,11 @@ def error_bars(axes: Axes, groups: Sequence[str], bars: Mapping[str, Sequence[fl
     axes.legend(frameon=False)
 
 
+def _with_interval(score: Mapping[str, Any]) -> np.ndarray:
+    """Accuracy and the ends of its interval, in percent."""
+    return 100 * np.array([score["accuracy"], *(score["interval"] or [score["accuracy"]] * 2)])
+
+
 def plot_accuracy(measures: Mapping[str, Any], path: Path) -> None:
     """Measures A to C of one test set, with their intervals."""
     shown = {k: m for k, m in measures.items() if k in "ABC" and m["baselines"]["no audio"]["n"]}
@@ -59,8 +66,7 @@ def plot_accuracy(measures: Mapping[str, Any], path: Path) -> None:
     figure, all_axes = panels(len(shown), 3.4, 1.2 + 0.3 * len(names))
     for axes, (letter, measure) in zip(all_axes, shown.items(), strict=True):
         for name, score in (measure["methods"] | measure["baselines"]).items():
-            value = 100 * score["accuracy"]
-            ends = 100 * np.array(score["interval"] or [score["accuracy"]] * 2)
+            value, *ends = _with_interval(score)
             colour = _COLOURS[0] if name in measure["methods"] else "#aaaaaa"
             axes.barh(names.index(name), value, color=colour)
             axes.plot(ends, [names.index(name)] * 2, color="black")

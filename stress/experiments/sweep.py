@@ -84,10 +84,6 @@ def _best(outcomes: Outcomes, base: str) -> Outcome:
     return max(_of(outcomes, base), key=lambda outcome: outcome["dev"]["accuracy"])
 
 
-def _error(outcome: Outcome) -> float:
-    return float(1 - outcome["test"]["accuracy"])
-
-
 def class_errors(confusion: list[list[int]]) -> list[float]:
     """The error of each class and overall, with SS and WW as one class."""
     counts = np.array(confusion)
@@ -99,17 +95,17 @@ def class_errors(confusion: list[list[int]]) -> list[float]:
 def _draw(shapes: Outcomes, lengths: Outcomes, folder: Path) -> None:
     figure, both = plots.panels(2)
     for axes, base, title in zip(both, _RAW, ("(a) SW, WS", "(b) SW, WS, SS, WW"), strict=True):
-        lines: dict[str, dict[int, float]] = {}
+        lines: dict[str, dict[int, Outcome]] = {}
         for o in sorted(_of(shapes, base), key=lambda o: (o["layers"], o["units"])):
             name = f"{o['layers']} layer{'s' * (o['layers'] != 1)}"
-            lines.setdefault(name, {})[o["units"]] = _error(o)
+            lines.setdefault(name, {})[o["units"]] = o["test"]
         plots.error_lines(axes, lines, "Units per hidden layer")
         axes.set_title(title)
     plots.save(figure, folder / "figure2.png")
 
     figure, (axes,) = plots.panels(1)
     by_frames = {
-        f"{base[-1]} classes": {o["frames"]: _error(o) for o in _of(lengths, base)} for base in _RAW
+        f"{base[-1]} classes": {o["frames"]: o["test"] for o in _of(lengths, base)} for base in _RAW
     }
     plots.error_lines(axes, by_frames, "Frames of each nucleus, N")
     plots.save(figure, folder / "figure3.png")
