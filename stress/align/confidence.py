@@ -15,15 +15,19 @@ _NEIGHBOURS = 3  # words on each side: a short word says little alone
 
 def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
     """A row for each word of the path: how its phones fit, against the best that any could."""
-    by_phone = np.maximum.reduce([free_scores[:, :, state] for state in range(STATES)])
-    fits = np.maximum(by_phone - by_phone.max(axis=1, keepdims=True), _WORST_FIT)
+    # Phones by frames, and in place: sums over phones are then quick, and an hour fits in memory.
+    fits = free_scores[:, :, 0].T.copy()
+    for state in range(1, STATES):
+        np.maximum(fits, free_scores[:, :, state].T, out=fits)
+    fits -= fits.max(axis=0)
+    np.maximum(fits, _WORST_FIT, out=fits)
     lengths = path.durations.sum(axis=1)
     starts = np.cumsum(lengths) - lengths
     phones = np.array([node.phone for node in path.nodes])
-    own = fits[np.arange(len(fits)), np.repeat(phones, lengths)]
+    own = fits[np.repeat(phones, lengths), np.arange(len(free_scores))]
     mean, peak = np.add.reduceat(own, starts) / lengths, np.maximum.reduceat(own, starts)
-    vowel_like = np.add.reduceat(fits[:, VOWEL_IDS].max(axis=1), starts) / lengths
-    silent = np.add.reduceat(fits[:, SILENCE_ID] > -1, starts, dtype=int) / lengths
+    vowel_like = np.add.reduceat(fits[VOWEL_IDS].max(axis=0), starts) / lengths
+    silent = np.add.reduceat(fits[SILENCE_ID] > -1, starts, dtype=int) / lengths
     vowel = (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
     other = np.array([node.unit == OTHER_SOUND for node in path.nodes]) * lengths
 

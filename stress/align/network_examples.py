@@ -8,8 +8,10 @@ import numpy as np
 
 from stress.align.acoustic import PHONE_IDS, SILENCE_ID, STATES
 from stress.align.alignment import Alignment, Phone, Syllable, all_syllables
+from stress.lexicon.phones import VOWELS
 from stress.sound import alter
 from stress.sound.audio import RATE
+from stress.sound.overlap_add import resynthesise
 from stress.sound.spectrum import STEP
 
 _EDGE_FRAMES = 3  # a phone's first and last states stay short, so that they mark its boundaries
@@ -35,6 +37,18 @@ class Clip:
             inside[len(inside) - edge :] += 1
         return labels
 
+    def drawn_out(self, random: alter.Random) -> "Clip":
+        """Said slowly, with some vowels held far longer than in any read speech."""
+        stretches, phones, time, delay = [], [], 0.0, 0.0
+        for phone in self.phones:
+            factor = random.uniform(1, 4 if phone.label in VOWELS else 1.6)
+            stretches += [(time, phone.start, 1.0), (phone.start, phone.end, factor)]
+            added, time = (factor - 1) * (phone.end - phone.start), phone.end
+            phones.append(Phone(phone.label, phone.start + delay, phone.end + delay + added))
+            delay += added
+        stretches.append((time, len(self.samples) / RATE, 1.0))
+        return Clip(resynthesise(self.samples, stretches, random), phones)
+
 
 def altered_clips(
     samples: np.ndarray, alignment: Alignment, age: float | None, random: alter.Random
@@ -45,6 +59,7 @@ def altered_clips(
         long_words = [word for word in alignment if len(word.pronunciation.phones) > 3]
         chosen = random.permutation(len(long_words))[: 1 + len(samples) // (2 * RATE)]
         clips = [_alone(samples, long_words[i].syllables, random) for i in chosen]
+        clips = [clip.drawn_out(random) if random.random() < 0.3 else clip for clip in clips]
     if random.random() < 0.15:
         clips.append(Clip(alter.not_speech(2 * RATE, random), []))
     for clip in clips:

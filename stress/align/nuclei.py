@@ -21,7 +21,7 @@ _PAUSE = 0.1  # seconds of silence that end a stretch of speech
 
 
 def holds_speech(free_scores: np.ndarray) -> bool:
-    vowel = free_scores[:, VOWEL_IDS].max(axis=(1, 2)) > free_scores[:, SILENCE_ID].max(axis=1)
+    vowel = free_scores[:, VOWEL_IDS].max(axis=(1, 2)) > free_scores[:, SILENCE_ID, 1]
     return bool(np.convolve(vowel, np.ones(_SHORTEST_SPEECH)).max() >= _SHORTEST_SPEECH)
 
 

@@ -21,6 +21,7 @@ _GLIDES = [PHONE_IDS[phone] for phone in ("L", "R", "W", "Y")]
 _FIRST_FORMANT, _FORMANTS = slice(8, 36), slice(12, 60)  # mel bands
 # The share of a phone that its start, and its end, may give up: together, never all of it.
 _FROM_START, _FROM_END = 0.6, 0.35
+_SHORTEST_VOWEL = 2.5  # frames; a vowel that would be shorter keeps the search's boundaries
 
 
 class Reach(NamedTuple):
@@ -70,6 +71,8 @@ def _refined(mel: np.ndarray, path: StatePath, reach: Reach) -> np.ndarray:
     middles = np.cumsum(lengths) - (lengths + 1) // 2
     before, after = mel[middles[:-1][smooth]], mel[middles[1:][smooth]]
     moved[smooth] = _halfway(mel, before, after, *candidates(smooth, reach.change))
+    squeezed = vowel & (np.diff(moved, prepend=0, append=lengths.sum()) < _SHORTEST_VOWEL)
+    moved = np.where(squeezed[:-1] | squeezed[1:], edges, moved)
     return np.concatenate([[0], moved, [lengths.sum()]])
 
 

@@ -31,6 +31,7 @@ def best_path(
     pdfs, columns = np.unique(states.pdfs, return_inverse=True)
     labels = (columns + 1).tolist()
     fst = kaldifst.compile(states.fst_text(labels, labels), keep_state_numbering=True)
+    states.arcs.clear()  # an hour's take 70 MB
     for beam in beams if len(labels) > _EXACT_UP_TO else [1e9]:
         options = kaldi_decoder.FasterDecoderOptions(beam=beam, max_active=_MOST_ACTIVE)
         decoder = kaldi_decoder.FasterDecoder(fst, options)

@@ -28,17 +28,12 @@ class Prompt:
     said: Pronunciation
     labels: str
     kind: str
-    # The vowels keep their weak quality even where they are now stressed.
-    marks_only: bool = False
 
     def ipa(self, british: bool, between_syllables: str = "") -> str:
         """In espeak-ng's spelling, which Piper's voices were trained on."""
         syllables = []
-        qualities = self.written.stress if self.marks_only else self.said.stress
-        for phones, digit, quality in zip(
-            self.said.syllables, self.said.stress, qualities, strict=True
-        ):
-            symbols = _SYMBOLS | _WEAK_SYMBOLS if quality == "0" else _SYMBOLS
+        for phones, digit in zip(self.said.syllables, self.said.stress, strict=True):
+            symbols = _SYMBOLS | _WEAK_SYMBOLS if digit == "0" else _SYMBOLS
             syllables.append(
                 "".join(
                     _MARKS.get(digit, "") * (phone in VOWELS) + symbols.get(phone, phone.lower())
@@ -71,13 +66,13 @@ def _moved(word: Pronunciation, random: Random) -> Prompt:
         UNKNOWN if old == "2" and new == "0" else new
         for old, new in zip(word.stress, stress, strict=True)
     )
-    if random.random() < 0.35:
-        return Prompt(word, replace(word, stress=stress), labels, "moved", marks_only=True)
+    # Given only a moved mark, a voice stresses the word as usual about half of the time. So the
+    # vowels change too, as a speaker's do.
     syllables = list(word.syllables)
-    if "AH" in syllables[to]:
+    if "AH" in syllables[to] or random.random() < 0.15:
         syllables[to] = _with_vowel(syllables[to], str(random.choice(_FULL_VOWELS)))
-    if random.random() < 0.4:
-        syllables[main] = _with_vowel(syllables[main], "AH")
+    if random.random() < 0.85:
+        syllables[main] = _with_vowel(syllables[main], str(random.choice(["AH", "AH", "AH", "IH"])))
     return Prompt(word, Pronunciation(tuple(syllables), stress), labels, "moved")
 
 
@@ -87,7 +82,7 @@ def _pseudoword(random: Random) -> Prompt:
     stress = "".join("1" if i == main else "0" for i in range(count))
     written = [(str(random.choice(_ONSETS)), str(random.choice(_FULL_VOWELS))) for _ in stress]
     said = [
-        _with_vowel(syllable, "AH") if digit == "0" and random.random() < 0.5 else syllable
+        _with_vowel(syllable, "AH") if digit == "0" and random.random() < 0.65 else syllable
         for syllable, digit in zip(written, stress, strict=True)
     ]
     ways = (Pronunciation(tuple(syllables), stress) for syllables in (written, said))

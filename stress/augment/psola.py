@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import parselmouth
-from parselmouth.praat import call, run
 
 from stress.align.alignment import AlignedWord
 from stress.sound import alter
 from stress.sound.audio import RATE
-from stress.sound.pitch import CEILING_HZ, FLOOR_HZ, pitch_tracks
+from stress.sound.overlap_add import resynthesise
+from stress.sound.pitch import pitch_tracks
 from stress.sound.recording import Recording
 
 _MARGIN = 0.05  # seconds of silence, so that Praat can follow the pitch to the word's ends
-_RAMP = 0.002
 
 
 @dataclass(frozen=True)
@@ -39,28 +37,18 @@ class SpokenWord:
         self.is_voiced = bool((hertz > 0).mean() > 0.5)
         self._hertz = float(np.nanmedian(hertz)) if self.is_voiced else 0.0
 
-    def with_prosody(self, wanted: Prosody, consonant_stretch: float, seed: int) -> np.ndarray:
-        run(f"random_initializeWithSeedUnsafelyButPredictably ({seed})")
-        time = np.arange(len(self._samples)) / RATE
-        gain = np.interp(
-            time, self._vowels.ravel(), np.repeat(wanted.levels - self.prosody.levels, 2)
-        )
-        sound = parselmouth.Sound(self._samples * 10 ** (gain / 20), RATE)
-        manipulation = call(sound, "To Manipulation", 0.01, FLOOR_HZ, CEILING_HZ)
-        durations = call("Create DurationTier", "durations", 0, sound.duration)
-        factors = wanted.durations / self.prosody.durations
-        for (start, end), factor in zip(self._vowels, factors.clip(0.3, 5), strict=True):
-            times = start, start + _RAMP, end - 2 * _RAMP, end - _RAMP
-            values = consonant_stretch, factor, factor, consonant_stretch
-            for at, value in zip(times, values, strict=True):
-                call(durations, "Add point", at, value)
-        call([manipulation, durations], "Replace duration tier")
+    def with_prosody(
+        self, wanted: Prosody, consonant_stretch: float, random: alter.Random
+    ) -> np.ndarray:
+        time, edges = np.arange(len(self._samples)) / RATE, self._vowels.ravel()
+        gain = np.interp(time, edges, np.repeat(wanted.levels - self.prosody.levels, 2))
+        factors = np.full(len(edges) + 1, consonant_stretch, float)
+        factors[1::2] = (wanted.durations / self.prosody.durations).clip(0.3, 5)
+        stretches = zip([0, *edges], [*edges, time[-1]], factors, strict=True)
+        pitches = None
         if wanted.pitches is not None:
-            pitches = call("Create PitchTier", "pitches", 0, sound.duration)
-            for at, semitones in zip(self._vowels.ravel(), wanted.pitches.ravel(), strict=True):
-                call(pitches, "Add point", at, self._hertz * 2 ** (semitones / 12))
-            call([manipulation, pitches], "Replace pitch tier")
-        return np.asarray(call(manipulation, "Get resynthesis (overlap-add)").values[0], np.float32)
+            pitches = zip(edges, self._hertz * 2 ** (wanted.pitches.ravel() / 12), strict=True)
+        return resynthesise(self._samples * 10 ** (gain / 20), stretches, random, pitches)
 
 
 def as_citation(own: Prosody, main: int, random: alter.Random) -> Prosody:
@@ -91,10 +79,10 @@ def levelled(own: Prosody, random: alter.Random) -> Prosody:
     """Every syllable about as long, as loud and as high as the others."""
     count = len(own.durations)
     spread = random.uniform(0, 1)
-    length = random.uniform(0.9 * own.durations.mean(), 1.2 * own.durations.max())
+    length = random.uniform(0.8 * own.durations.mean(), 1.2 * own.durations.max())
     durations = length * np.exp(random.normal(0, 0.08 * spread, count))
     levels = own.levels.mean() + random.normal(0, spread, count)
-    fall = random.uniform(0, 2) if random.random() < 0.4 else 0
+    fall = random.normal(1, 2) if random.random() < 0.6 else 0
     pitches = random.normal(0, 0.4 * spread, (count, 1)) + np.array([fall, -fall]) / 2
     return Prosody(durations, levels, pitches)
 

@@ -19,7 +19,7 @@ MAX_FRAMES = 1000
 _LONGEST = 600  # frames in a window: attention's cost grows with the square
 _OVERLAP = 20  # frames heard past a cut in running speech
 _MARGIN = 20  # frames of quiet kept around sound
-_KEPT_WINDOWS = 50  # about five minutes; a longer recording is encoded twice rather than held
+_KEPT_WINDOWS = 30  # about three minutes; a longer recording is encoded twice rather than held
 _FLOOR = 1e-7  # Whisper's 80 dB range, below speech at the standard level
 _SOUND_RANGE_DB, _ABOVE_NOISE_DB = 40, 3
 
@@ -94,7 +94,9 @@ def log_mel(recording: Recording) -> np.ndarray:
 
 def level_db(mel: np.ndarray, bands: slice = slice(2, BANDS)) -> np.ndarray:
     """Each frame's level in some bands of a `log_mel`: by default all but the rumble."""
-    return 10 * np.log10(np.exp(mel[:, bands] * np.float32(4 * np.log(10))).sum(axis=1)) - 40
+    blocks = (mel[start : start + MAX_FRAMES, bands] for start in range(0, len(mel), MAX_FRAMES))
+    sums = [np.exp(block * np.float32(4 * np.log(10))).sum(axis=1) for block in blocks]
+    return 10 * np.log10(np.concatenate(sums)) - 40
 
 
 def sound_windows(mel: np.ndarray) -> list[Window]:

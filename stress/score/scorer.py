@@ -104,8 +104,10 @@ class Scorer:
             return audio
         if isinstance(audio, np.ndarray):
             return Recording.cut(from_array(audio, sample_rate or 0), start, end)
-        # The last file is kept, since the trials of a long recording come one after another.
         path = Path(audio)
+        if start is None and end is None:
+            return Recording(read_audio(path))
+        # The last file is kept, since the trials of a long recording come one after another.
         version = _version(path)
         last = self._last_file
         if not (last and version and last[0] == version):

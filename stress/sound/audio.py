@@ -76,23 +76,20 @@ def _mono(
     blocks: Iterable[np.ndarray], rate: int = RATE, max_seconds: float = MAX_SECONDS
 ) -> np.ndarray:
     """The channel that carries the speech: mixing would add the other's noise, or cancel."""
-    kept, length = [], 0
+    channels: list[bytearray] = []  # these grow in place, where joining blocks would need a copy
+    levels = []
     for block in blocks:
-        kept.append(block)
-        length += block.shape[1]
-        if length > max_seconds * rate:
+        channels = channels or [bytearray() for _ in block]
+        for channel, samples in zip(channels, block, strict=True):
+            channel += samples.tobytes()
+        if len(channels[0]) > max_seconds * rate * block.itemsize:
             raise LexstressError(f"longer than the limit of {max_seconds / 60:g} minutes; split it")
         if not np.isfinite(block).all():
             raise LexstressError("the audio holds values that are not numbers")
-    if not length:
+        if len(block) > 1:
+            tenths = np.array_split(block, max(1, block.shape[1] * 10 // rate), axis=1)
+            levels += [tenth.std(axis=1) for tenth in tenths]
+    if not channels:
         raise LexstressError("the audio holds no samples")
-    channel = 0
-    if len(kept[0]) > 1:
-        # Speech comes and goes, while hum and hiss are steady.
-        parts = (part for block in kept for part in _tenths(block, rate))
-        channel = int(np.std([part.std(axis=1) for part in parts], axis=0).argmax())
-    return np.concatenate([block[channel] for block in kept])
-
-
-def _tenths(block: np.ndarray, rate: int) -> list[np.ndarray]:
-    return np.array_split(block, max(1, block.shape[1] * 10 // rate), axis=1)
+    # Speech comes and goes, while hum and hiss are steady.
+    return np.frombuffer(channels[np.std(levels, axis=0).argmax() if levels else 0], np.float32)

@@ -1,7 +1,6 @@
 """One trial's or utterance's sound, with the measurements that several steps share."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,13 +14,22 @@ T = TypeVar("T")
 
 
 class Recording:
-    """16 kHz mono sound. Times count from its first sample, `offset` seconds into its file."""
+    """16 kHz mono sound. Times count from its first sample, `offset` seconds into its file.
+
+    `samples` is what every model hears: no DC offset, and multiplied by `gain`, which brings the
+    loudest tenth of a second to `SPEECH_RMS` however much silence there is.
+    """
 
     def __init__(
         self, samples: np.ndarray, offset: float = 0.0, file_duration: float = 0.0
     ) -> None:
-        self.original = samples
+        self.gain = _gain(samples)
+        self._dc_offset = samples.mean(dtype=np.float32)
+        self.samples = samples - self._dc_offset
+        self.samples *= np.float32(self.gain)
         self.offset = offset
+        self.duration = len(samples) / RATE
+        self.frames = frame_count(len(samples))
         self.file_duration = file_duration or offset + self.duration
         self._shared: dict[object, Any] = {}
 
@@ -39,33 +47,21 @@ class Recording:
         return cls(samples[first:last], first / RATE, len(samples) / RATE)
 
     @property
-    def duration(self) -> float:
-        return len(self.original) / RATE
-
-    @property
-    def frames(self) -> int:
-        return frame_count(len(self.original))
-
-    @cached_property
-    def gain(self) -> float:
-        """What brings the loudest tenth of a second to `SPEECH_RMS`, whatever the silence."""
-        whole = len(self.original) // HOP * HOP
-        if not whole:
-            return 1.0
-        hops = self.original[:whole].reshape(-1, HOP)
-        energy = np.concatenate([hops[i : i + 6000].var(1) for i in range(0, len(hops), 6000)])
-        loudest = float(np.convolve(energy, np.full(10, 0.1)).max())
-        return SPEECH_RMS / loudest**0.5 if loudest > 1e-16 else 1.0
-
-    @cached_property
-    def samples(self) -> np.ndarray:
-        """The sound with no DC offset and at a standard level: what every model hears."""
-        levelled = self.original - self.original.mean(dtype=np.float32)
-        levelled *= np.float32(self.gain)
-        return levelled
+    def original(self) -> np.ndarray:
+        """At the level of the file. It is not kept, since an hour takes 230 MB."""
+        return self.samples / np.float32(self.gain) + self._dc_offset
 
     def shared(self, compute: Callable[["Recording"], T]) -> T:
         """`compute(self)`, worked out once however many steps ask for it."""
         if compute not in self._shared:
             self._shared[compute] = compute(self)
         return self._shared[compute]
+
+
+def _gain(samples: np.ndarray) -> float:
+    hops = samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
+    if not len(hops):
+        return 1.0
+    energy = np.concatenate([hops[i : i + 6000].var(1) for i in range(0, len(hops), 6000)])
+    loudest = float(np.convolve(energy, np.full(10, 0.1)).max())
+    return SPEECH_RMS / loudest**0.5 if loudest > 1e-16 else 1.0

@@ -49,7 +49,7 @@ def strong_weak():
 @pytest.mark.parametrize("seed", range(3))
 def test_moved_stress_is_longer_and_louder(strong_weak, seed):
     wanted = psola.moved(strong_weak.prosody, [0], 1, np.random.default_rng(seed))
-    first, second = vowels_in(strong_weak.with_prosody(wanted, 1, seed=1))
+    first, second = vowels_in(strong_weak.with_prosody(wanted, 1, np.random.default_rng(0)))
     assert second[0] > 1.3 * first[0]
     assert second[1] > first[1]
 
@@ -57,7 +57,7 @@ def test_moved_stress_is_longer_and_louder(strong_weak, seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_levelled_syllables_are_alike(strong_weak, seed):
     wanted = psola.levelled(strong_weak.prosody, np.random.default_rng(seed))
-    first, second = vowels_in(strong_weak.with_prosody(wanted, 1, seed=1))
+    first, second = vowels_in(strong_weak.with_prosody(wanted, 1, np.random.default_rng(0)))
     assert second[0] == pytest.approx(first[0], rel=0.25)
     assert second[1] == pytest.approx(first[1], abs=3)
     assert second[2] == pytest.approx(first[2], rel=0.07)
