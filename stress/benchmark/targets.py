@@ -131,7 +131,7 @@ def _measures(sets: _Sets, parts: Sequence[str], listing: Path) -> Iterator[_Mea
         heard = sets.listeners.hear("homographs", recorded.homographs(sets.bench, listing))
         yield _Measure("D. Homographs, balanced", 0.965, heard, balanced)
     if "E" in parts:
-        for kind in (moved.MOVED, moved.MADE_FULL, moved.ORDINARY):
+        for kind in (moved.MOVED, moved.MADE_FULL, moved.REDUCED, moved.ORDINARY):
             yield _Measure(f"E. Synthetic, {kind}", 0.95, sets.moved[kind], pairs_per_word=1)
     if "F" in parts:
         for word, heard in sets.keywords.items():

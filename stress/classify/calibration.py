@@ -12,22 +12,33 @@ _SMALL = 1e-4
 
 
 def error_evidence(heard: np.ndarray, target: Target, word: AlignedWord) -> np.ndarray:
-    """For the goal that fits best. `heard` is P(zero, primary, secondary) for each syllable."""
+    """Log-odds: of `_against` the goal that fits best, then of the word being badly said.
+
+    `heard` is P(zero, primary, secondary) for each syllable.
+    """
     each = [_against(heard, _lenient(goal, word)) for goal in target.goals(len(heard))]
     return np.array([*min(each, key=sum), _log_odds(1 - word.confidence)])
 
 
 def error_probability(evidence: np.ndarray, calibration: Mapping[str, Any]) -> np.ndarray:
-    return (1 + np.tanh((evidence @ calibration["weights"] + calibration["bias"]) / 2)) / 2
+    """The chance of at least one kind of error. Each kind has its own logistic model."""
+    none = np.ones(evidence.shape[:-1])
+    for kind in calibration["kinds"].values():
+        none *= (1 - np.tanh((evidence @ kind["weights"] + kind["bias"]) / 2)) / 2
+    return 1 - none
 
 
-def _against(heard: np.ndarray, goal: str) -> tuple[float, float]:
-    """The log-odds that some syllable is wrong, and that the main stress is in a wrong place."""
+def _against(heard: np.ndarray, goal: str) -> tuple[float, float, float]:
+    """That some syllable is wrong, that the main stress is elsewhere, and that it is shared."""
     digits = np.array(list(goal.ljust(len(heard), EITHER)))
-    weak, primary = heard[:, 0], heard[:, 1] + _SMALL
+    weak, primary = heard[:, 0], heard[:, 1] + _SMALL / 10
     right = np.where(digits == "0", weak, 1 - weak)[digits != EITHER].prod()
-    in_place = primary[digits != "0"].sum() / primary.sum() if "1" in goal else right
-    return _log_odds(1 - right), _log_odds(1 - in_place)
+    if "1" not in goal or "0" not in goal:
+        # With no contrast asked for, the only possible error is in the pattern itself.
+        return _log_odds(1 - right), _log_odds(1 - right), _log_odds(0)
+    in_place = primary[digits != "0"].sum() / primary.sum()
+    shared = min(primary[digits == "1"].max(), primary[digits == "0"].max(), 1)
+    return _log_odds(1 - right), _log_odds(1 - in_place), _log_odds(shared)
 
 
 def _lenient(goal: str, word: AlignedWord) -> str:

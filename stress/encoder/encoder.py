@@ -21,6 +21,7 @@ _OVERLAP = 20  # frames heard past a cut in running speech
 _MARGIN = 20  # frames of quiet kept around sound
 _KEPT_WINDOWS = 30  # about three minutes; a longer recording is encoded twice rather than held
 _FLOOR = 1e-7  # Whisper's 80 dB range, below speech at the standard level
+_LAST_STEADY_BAND = 76  # it ends at 7.1 kHz
 _SOUND_RANGE_DB, _ABOVE_NOISE_DB = 40, 3
 
 
@@ -103,7 +104,8 @@ def sound_windows(mel: np.ndarray) -> list[Window]:
     """Where the level stands out from the background, in pieces short enough to encode quickly."""
     level = np.convolve(np.pad(level_db(mel), 2, "edge"), np.full(5, 0.2), "valid")
     background = np.partition(level, len(level) // 10)[len(level) // 10]
-    loud = np.flatnonzero(level > max(level.max() - _SOUND_RANGE_DB, background + _ABOVE_NOISE_DB))
+    loud = np.flatnonzero(level > max(level.max() - _LAST_STEADY_BAND = 76  # it ends at 7.1 kHz
+_SOUND_RANGE_DB, background + _ABOVE_NOISE_DB))
     windows = []
     for run in np.split(loud, np.flatnonzero(np.diff(loud) > 3 * _MARGIN) + 1) if len(loud) else []:
         start = max(0, int(run[0]) - _MARGIN) // STRIDE
@@ -125,4 +127,6 @@ def _filters() -> np.ndarray:
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step))
     bins = np.fft.rfftfreq(WINDOW, 1 / RATE)
     triangles = [np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
-    return (np.transpose(triangles) * 2 / (edges[2:] - edges[:-2])).astype(np.float32)
+    filters = np.transpose(triangles) * 2 / (edges[2:] - edges[:-2])
+    # Resamplers and codecs differ in the top bands, so those repeat the last one that they keep.
+    return filters[:, np.minimum(np.arange(BANDS), _LAST_STEADY_BAND)].astype(np.float32)

@@ -1,4 +1,4 @@
-"""The default classifier's features: the encoder's states over each syllable, and its prosody."""
+"""The default classifier's features: the encoder's states over each vowel, and its prosody."""
 
 from math import log, log2
 from statistics import fmean, median
@@ -12,6 +12,7 @@ from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
 PROSODY = 15  # the last columns of a row; the states come before them
+_LAYERS = slice(1, None)  # the encoder's first layer adds nothing to the others
 _BANDS = (slice(2, 80), slice(2, 13), slice(13, 45), slice(45, 62))  # all, to 500 Hz, 2 and 4 kHz
 
 
@@ -23,7 +24,6 @@ def word_features(recording: Recording, encoder: Encoder, word: AlignedWord) -> 
         np.concatenate(
             [
                 _mean_state(encoding, *syllable.vowel_span),
-                _mean_state(encoding, syllable.start, syllable.end),
                 _durations(syllable) + _loudness(levels, syllable) + pitch,
             ],
             dtype=np.float32,
@@ -43,7 +43,7 @@ def _mean_state(encoding: Encoding, start: float, end: float) -> np.ndarray:
     window = encoding.window_at(first, last)
     states = encoding.states(window)
     rows = (np.arange(first, last) - window.start) // STRIDE
-    return states.take(rows, axis=0, mode="clip").mean(axis=0).ravel()
+    return states.take(rows, axis=0, mode="clip")[:, _LAYERS].mean(axis=0).ravel()
 
 
 def _durations(syllable: Syllable) -> list[float]:

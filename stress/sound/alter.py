@@ -93,8 +93,8 @@ def _microphone(size: int, random: Random) -> np.ndarray:
     decibels = np.interp(hertz, [0, 250, 600, 1200, 2400, 4500, 8000], random.normal(0, 4, 7))
     if random.random() < 0.3:
         decibels += np.interp(hertz / random.uniform(100, 400), [0, 1], [-30, 0])
-    if random.random() < 0.3:
-        top = random.choice([3600, 3900, 3900, 5500, 7000])
+    if random.random() < 0.4:
+        top = random.choice([3500, 3700, 3700, 3900, 3900, 5500, 7000])
         decibels += np.interp(hertz, [top - 200, top + 400], [0, -90])
     return np.asarray(10 ** (decibels / 20), np.float32)
 

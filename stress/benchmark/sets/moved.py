@@ -16,6 +16,7 @@ from stress.lexicon.phones import VOWELS, Pronunciation
 
 VOICES = {"dev": "en_US-bryce-medium", "test": "en_US-john-medium"}
 ORDINARY, MOVED, MADE_FULL = "ordinary stress", "stress moved", "stress moved, vowel made full"
+REDUCED = "stress moved, vowel made full, the other reduced"
 _LAST_DIGIT = {"dev": 0, "test": 5}  # of a word's checksum
 _WORDS = {"SW": 100, "WS": 100, "SWW": 50, "WSW": 50}
 _VOWEL = re.compile("aɪ|aʊ|eɪ|oʊ|ɔɪ|[ɑaæʌəɐɔoɒɛeɚɜɪᵻiʊu]ː?")
@@ -37,6 +38,7 @@ def moved_stress(bench: Bench) -> dict[str, list[Utterance]]:
                 MOVED: (move_stress(usual, swapped.index("S")), swapped),
                 MADE_FULL: (move_stress(usual, swapped.index("S"), word), swapped),
             }
+            ways[REDUCED] = reduce_vowel(ways[MADE_FULL][0], pattern.index("S")), swapped
             seed = zlib.crc32(word.encode())
             sounds = {spoken: voice.say(f"{spoken}.", seed) for spoken in dict(ways.values())}
             for kind, (spoken, said) in ways.items():
@@ -56,6 +58,11 @@ def move_stress(spoken: str, syllable: int, spelling: str = "") -> str:
         vowel = (_FULL | {"ə": spelt}).get(vowel, vowel)
         before = re.sub("ɾ$", "t", before)  # no t is flapped before a stressed vowel
     return f"{before}ˈ{vowel}{bare[place.end() :]}"
+
+
+def reduce_vowel(spoken: str, syllable: int) -> str:
+    place = list(_VOWEL.finditer(spoken))[syllable]
+    return f"{spoken[: place.start()]}ə{spoken[place.end() :]}"
 
 
 def unseen_words(split: str, known: set[str]) -> Iterator[tuple[str, str]]:

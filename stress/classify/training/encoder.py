@@ -1,23 +1,22 @@
-"""Training the default classifier, and calibrating its `p_error` on experts' marks."""
+"""Training the default classifier."""
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn import functional
 
 from stress.align.aligner import Aligner
 from stress.augment.prompts import UNKNOWN
-from stress.classify.calibration import error_evidence, error_probability
 from stress.classify.encoder import by_length, encoder_of
 from stress.classify.methods import CLASSIFIER, Method
-from stress.classify.training.encoder_examples import Example, Source
+from stress.classify.training.encoder_calibration import KINDS_USED, Heard, calibrate
+from stress.classify.training.encoder_examples import RATED, Example, Source
 from stress.classify.training.encoder_network import Ensemble, WordNetwork
 from stress.classify.training.job import LEAST_EXAMPLES, TooLittleError, Trained, Training
 from stress.corpus.utterances import Utterance, in_shards, read_utterances
@@ -26,12 +25,10 @@ from stress.learn import trainer
 from stress.learn.export import export_onnx
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import Pronunciation
-from stress.lexicon.targets import Target
 
 log = logging.getLogger(__name__)
 _NO_LABEL = -100
 _WORDS_PER_JOB = 200
-_LEAST_OBJECTIONS = 10
 _GROUPS_PER_STEP = 4
 
 # Words of one length: their features, and their labels.
@@ -84,8 +81,8 @@ def fit(
     Marked errors are too few to set aside. So each member leaves out some of the rated speakers,
     and every rated word is heard, for calibration, by a network that never heard its speaker.
     """
-    rated = [example for example in examples if example.word]
-    labelled = [e for e in examples if not e.word and e.speaker not in held_out]
+    rated = [example for example in examples if example.kind == RATED]
+    labelled = [e for e in examples if e.kind != RATED and e.speaker not in held_out]
     if len(labelled) < LEAST_EXAMPLES:
         raise TooLittleError(f"too little to train on: {len(labelled)} labelled words")
     sample = np.vstack(
@@ -96,18 +93,18 @@ def fit(
 
     speakers = sorted({example.speaker for example in rated} - held_out)
     folds = [set(speakers[n :: method["members"]]) for n in range(method["members"])]
-    members, heard = [], {}
+    members, heard = [], []
     for number, fold in enumerate(folds):
         own = [example for example in labelled if example.speaker not in fold]
         members.append(_train_member(own, mean, scale, method, [seed, number]))
-        heard |= _hear(Ensemble(members[-1:], mean, scale), rated, fold)
+        heard += _hear(Ensemble(members[-1:], mean, scale), examples, fold)
     ensemble = Ensemble(members, mean, scale)
-    heard |= _hear(ensemble, rated, held_out)
+    heard += _hear(ensemble, examples, held_out)
     inputs, axes = {"syllables": torch.zeros(2, 3, len(mean))}, (0, 1)
     export_onnx(
         ensemble, folder / CLASSIFIER, inputs, ["stress"], {"syllables": axes, "stress": axes}
     )
-    return _calibrate(rated, [heard[i] for i in range(len(rated))], method["flagged_share"])
+    return calibrate(heard, method)
 
 
 def _train_member(
@@ -148,28 +145,9 @@ def _loss(network: WordNetwork, batch: list[Group]) -> Tensor:
 
 
 @torch.no_grad()
-def _hear(network: Ensemble, rated: list[Example], speakers: set[str]) -> dict[int, np.ndarray]:
-    return {
-        index: network(torch.from_numpy(example.features).float()[None])[0].numpy()
-        for index, example in enumerate(rated)
-        if example.speaker in speakers
-    }
-
-
-def _calibrate(
-    rated: list[Example], heard: Sequence[np.ndarray], flagged_share: float
-) -> dict[str, Any] | None:
-    objections = np.array([example.objections for example in rated])
-    if min((objections > 0.5).sum(), (objections == 0).sum()) < _LEAST_OBJECTIONS:
-        return None
-    words = [example.word for example in rated if example.word]
-    evidence = np.array(
-        [error_evidence(own, Target(w.word), w) for own, w in zip(heard, words, strict=True)]
-    )
-    # Each word counts as wrong for the experts who objected, and as right for the others.
-    weights = np.concatenate([objections, 1 - objections])
-    wrong = np.arange(len(weights)) < len(rated)
-    model = LogisticRegression().fit(np.vstack([evidence, evidence]), wrong, weights)
-    calibration = {"weights": model.coef_[0].tolist(), "bias": float(model.intercept_[0])}
-    passed = error_probability(evidence[objections == 0], calibration)
-    return calibration | {"threshold": float(np.quantile(passed, 1 - flagged_share))}
+def _hear(network: Ensemble, examples: list[Example], speakers: set[str]) -> list[Heard]:
+    return [
+        (example, network(torch.from_numpy(example.features).float()[None])[0].numpy())
+        for example in examples
+        if example.speaker in speakers and len(example.labels) > 1 and example.kind in KINDS_USED
+    ]

@@ -25,10 +25,11 @@ from stress.lexicon.phones import Pronunciation
 from stress.sound import alter
 from stress.sound.recording import Recording
 
+RATED = "rated"  # the kind of a word that experts marked: it is for calibration alone
 _EXPERT_RIGHT = 10
 _SURE = 0.2  # a word aligned with less confidence teaches nothing
 _MONOSYLLABLES_KEPT = 0.15
-_PSOLA_KINDS = {"same": 0.12, "citation": 0.33, "moved": 0.3, "levelled": 0.25}
+_PSOLA_KINDS = {"same": 0.1, "citation": 0.33, "moved": 0.28, "levelled": 0.29}
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Example:
     labels: str
     kind: str
     speaker: str
-    word: AlignedWord | None = None
+    word: AlignedWord
     objections: float | None = None
 
 
@@ -91,19 +92,19 @@ class _Maker:
                 float(np.mean(np.less(marks[word.index], _EXPERT_RIGHT))) if marks else None
             )
             if len(word.syllables) > 1 and marks:
-                rated = self._example(recording, word, UNKNOWN, "rated", speaker)
-                yield replace(rated, word=word, objections=objections)
+                rated = self._example(recording, word, UNKNOWN, RATED, speaker)
+                yield replace(rated, objections=objections)
             if len(label) == len(word.syllables) and word.confidence > _SURE and not objections:
                 labelled.append((word, label))
 
         yield from self._running(recording, labelled, "real", speaker)
-        if utterance.split != "train":
-            return
         yield from self._phrases(recording, labelled, speaker)
-        speed = alter.random_speed(self.random, utterance.age)
-        altered = Recording(alter.recorded(alter.faster(recording.samples, speed), self.random))
-        sped_up = [(_at_speed(word, speed), label) for word, label in labelled]
-        yield from self._running(altered, sped_up, "altered", speaker)
+        # Rated speech is the scarcest, and the only kind that shows what listeners let pass.
+        for _ in range((3 if marks else 1) if utterance.split == "train" else 0):
+            speed = alter.random_speed(self.random, utterance.age)
+            altered = Recording(alter.recorded(alter.faster(recording.samples, speed), self.random))
+            sped_up = [(_at_speed(word, speed), label) for word, label in labelled]
+            yield from self._running(altered, sped_up, "altered", speaker)
         before_pause = {
             word.index
             for word, after in zip(alignment, [*alignment[1:], None], strict=True)
@@ -172,8 +173,7 @@ class _Maker:
                 wanted = psola.moved(wanted, strong, to, random)
                 label = "".join("1" if i == to else "0" for i in range(len(label)))
             slowness = random.uniform(1, 1.8) if random.random() < 0.5 else 1
-            seed = int(random.integers(1, 2**31))
-            samples = spoken.with_prosody(psola.slower(wanted, slowness), slowness**0.7, seed)
+            samples = spoken.with_prosody(psola.slower(wanted, slowness), slowness**0.7, random)
         written = replace(word.word, pronunciations=(word.pronunciation,))
         speed = alter.random_speed(random, utterance.age)
         yield from self._alone(
@@ -205,7 +205,7 @@ class _Maker:
         self, recording: Recording, word: AlignedWord, label: str, kind: str, speaker: str
     ) -> Example:
         features = word_features(recording, self.encoder, word).astype(np.float16)
-        return Example(features, label.ljust(len(features), UNKNOWN), kind, speaker)
+        return Example(features, label.ljust(len(features), UNKNOWN), kind, speaker, word)
 
 
 def _at_speed(word: AlignedWord, speed: float) -> AlignedWord:

@@ -16,7 +16,7 @@ class WordNetwork(nn.Module):
         super().__init__()
         self.states = nn.Linear(columns - PROSODY, width)
         self.prosody = nn.Sequential(
-            nn.Linear(2 * PROSODY, width), nn.GELU(), nn.Linear(width, width)
+            nn.Linear(3 * PROSODY, width), nn.GELU(), nn.Linear(width, width)
         )
         self.blocks = nn.ModuleList([_Block(width, dropout), _Block(width, dropout)])
         self.dropout = nn.Dropout(dropout)
@@ -26,8 +26,10 @@ class WordNetwork(nn.Module):
         """[words, syllables, columns] -> the logits of zero, primary and secondary stress."""
         states, prosody = syllables[..., :-PROSODY], syllables[..., -PROSODY:]
         relative = prosody - prosody.mean(dim=1, keepdim=True)
+        # Near zero for every syllable of a word said with equal stress.
+        spread = (relative.abs().mean(dim=1, keepdim=True) + 0.05).log().expand_as(prosody)
         hidden = self.dropout(self.states(states))
-        hidden = hidden + self.prosody(torch.cat([prosody, 2 * relative], dim=-1))
+        hidden = hidden + self.prosody(torch.cat([prosody, 2 * relative, spread + 1], dim=-1))
         for block in self.blocks:
             hidden = block(hidden)
         return self.output(hidden)
