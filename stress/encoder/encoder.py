@@ -104,8 +104,7 @@ def sound_windows(mel: np.ndarray) -> list[Window]:
     """Where the level stands out from the background, in pieces short enough to encode quickly."""
     level = np.convolve(np.pad(level_db(mel), 2, "edge"), np.full(5, 0.2), "valid")
     background = np.partition(level, len(level) // 10)[len(level) // 10]
-    loud = np.flatnonzero(level > max(level.max() - _LAST_STEADY_BAND = 76  # it ends at 7.1 kHz
-_SOUND_RANGE_DB, background + _ABOVE_NOISE_DB))
+    loud = np.flatnonzero(level > max(level.max() - _SOUND_RANGE_DB, background + _ABOVE_NOISE_DB))
     windows = []
     for run in np.split(loud, np.flatnonzero(np.diff(loud) > 3 * _MARGIN) + 1) if len(loud) else []:
         start = max(0, int(run[0]) - _MARGIN) // STRIDE
