@@ -43,14 +43,19 @@ class StressHmm(nn.Module):
         return joint / joint.sum(1, keepdim=True)
 
 
-def _messages(likelihoods: Tensor, message: Tensor, transitions: Tensor) -> Tensor:
-    """What the earlier steps alone say of each step's state."""
-    messages = []
-    for step in range(likelihoods.shape[0]):
-        messages.append(message)
-        message = (message * likelihoods[step]) @ transitions
-        message = message / message.sum()
-    return torch.stack(messages)
+def _messages(likelihoods: Tensor, first: Tensor, transitions: Tensor) -> Tensor:
+    """What the earlier steps alone say of each step's state, up to a factor.
+
+    The running products of the steps' matrices are built by doubling: in ONNX, a loop that appends
+    a step at a time takes quadratic time.
+    """
+    products = likelihoods.unsqueeze(2) * transitions
+    reach = 1
+    while reach < products.shape[0]:
+        products = torch.cat([products[:reach], products[:-reach] @ products[reach:]])
+        products = products / products.sum([1, 2], keepdim=True)
+        reach *= 2
+    return torch.cat([first.unsqueeze(0), first @ products])[:-1]
 
 
 def fit_hmm(
