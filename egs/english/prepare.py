@@ -11,5 +11,6 @@ def prepare(root: Path) -> Findings:
     yield from librispeech.prepare(root)
     for found in speechocean762.prepare(root):
         # Learners are scored apart from native speakers.
-        is_test = isinstance(found, Utterance) and found.split == "test"
-        yield replace(found, split="test_learners") if is_test else found
+        if isinstance(found, Utterance) and found.split == "test":
+            found = replace(found, split="test_learners")
+        yield found

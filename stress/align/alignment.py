@@ -1,5 +1,6 @@
 """What the aligner finds. Times are seconds from the start of the `Recording`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from stress.lexicon.dictionary import Word
@@ -28,6 +29,11 @@ class Syllable:
     def of(cls, index: int, phones: tuple[Phone, ...]) -> "Syllable":
         vowel = next(phone for phone in phones if phone.label in VOWELS)
         return cls(index, phones[0].start, phones[-1].end, vowel.start, vowel.end, phones)
+
+    def retimed(self, move: Callable[[float], float]) -> "Syllable":
+        """The four boundaries on another clock, without the phones."""
+        start, end, vowel_start, vowel_end = map(move, (self.start, self.end, *self.vowel_span))
+        return Syllable(self.index, start, end, vowel_start, vowel_end)
 
     @property
     def vowel_span(self) -> tuple[float, float]:

@@ -45,7 +45,7 @@ class Linear(nn.Module):
 
     def smooth(self) -> None:
         self.shrink = (self.matrix.abs().amax(dim=1) / self.peaks.clamp(min=1e-3)).sqrt()
-        self.matrix /= self.shrink[:, None]
+        self.matrix.div_(self.shrink[:, None])
 
 
 class Layer(nn.Module):
@@ -56,20 +56,20 @@ class Layer(nn.Module):
         )
         self.expand, self.contract = Linear(weights, f"{name}.fc1"), Linear(weights, f"{name}.fc2")
         self.width = len(self.query.matrix)
-        self.norms = [
-            [weights[f"model.encoder.{name}.{norm}_layer_norm.{p}"] for p in ("weight", "bias")]
-            for norm in ("self_attn", "final")
-        ]
+        self.norms = nn.ModuleList(nn.LayerNorm(self.width) for _ in range(2))
+        for norm, part in zip(self.norms, ("self_attn", "final"), strict=True):
+            stored = f"model.encoder.{name}.{part}_layer_norm"
+            norm.load_state_dict({key: weights[f"{stored}.{key}"] for key in ("weight", "bias")})
 
     def forward(self, hidden: Tensor) -> Tensor:
-        normal = functional.layer_norm(hidden, (self.width,), *self.norms[0])
+        normal = self.norms[0](hidden)
         query, key, value = (
             project(normal).reshape(-1, self.width // _HEAD_SIZE, _HEAD_SIZE).transpose(0, 1)
             for project in (self.query, self.key, self.value)
         )
         mixed = ((query * _HEAD_SIZE**-0.5) @ key.transpose(1, 2)).softmax(dim=-1) @ value
         hidden = hidden + self.out(mixed.transpose(0, 1).reshape(-1, self.width))
-        normal = functional.layer_norm(hidden, (self.width,), *self.norms[1])
+        normal = self.norms[1](hidden)
         return hidden + self.contract(functional.gelu(self.expand(normal)))
 
 

@@ -170,10 +170,7 @@ def _placed_by_hand(
     def moved(time: float) -> float:
         return min(max(round(time - recording.offset, 4), 0), recording.duration)
 
-    shifted = tuple(
-        Syllable(s.index, *map(moved, (s.start, s.end, s.vowel_start, s.vowel_end)))
-        for s in syllables
-    )
+    shifted = tuple(syllable.retimed(moved) for syllable in syllables)
     if not all(s.start <= s.vowel_start < s.vowel_end <= s.end for s in shifted):
         raise LexstressError(f"a vowel of {word.text!r} lies outside its syllable or the trial")
     return AlignedWord(index, word, min(ways, key=lambda way: len(way.syllables)), shifted)

@@ -29,7 +29,10 @@ def described(word: AlignedWord, heard: np.ndarray, offset: float) -> WordResult
     syllables = tuple(
         SyllableResult(
             s.index,
-            *(round(offset + time, 4) for time in (s.start, s.end, s.vowel_start, s.vowel_end)),
+            start=round(offset + s.start, 4),
+            end=round(offset + s.end, 4),
+            vowel_start=round(offset + s.vowel_start, 4),
+            vowel_end=round(offset + s.vowel_end, 4),
             p_strong=round(primary + secondary, 6),
             p_primary=round(primary, 6),
             phones=" ".join(phone.label for phone in s.phones),

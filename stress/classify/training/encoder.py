@@ -64,7 +64,7 @@ def make_examples(job: Training, utterances: list[Utterance]) -> list[Example]:
 def _vocabulary(source: Source, utterances: list[Utterance]) -> list[Pronunciation]:
     """Only the training transcripts' words, so that a word not in training is in no part of it."""
     lexicon = Lexicon.read(source.folders["lexicon"] / "user.txt")
-    found = {}
+    found: dict[Pronunciation, None] = {}
     for utterance in (u for u in utterances if u.split == "train"):
         words = lexicon.words(utterance.text)
         for word, label in zip(words, source.labels(utterance, words), strict=True):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from stress.align.aligner import Aligner
-from stress.align.alignment import AlignedWord, Alignment, Syllable, all_syllables
+from stress.align.alignment import AlignedWord, Alignment, all_syllables
 from stress.align.store import read_alignments
 from stress.augment import psola
 from stress.augment.piper import load_voice
@@ -209,8 +209,5 @@ class _Maker:
 
 
 def _at_speed(word: AlignedWord, speed: float) -> AlignedWord:
-    syllables = (
-        Syllable(s.index, *(time / speed for time in (s.start, s.end, *s.vowel_span)))
-        for s in word.syllables
-    )
+    syllables = (syllable.retimed(lambda time: time / speed) for syllable in word.syllables)
     return replace(word, syllables=tuple(syllables))
