@@ -128,7 +128,8 @@ def write_workbook(path: Path, tables: Mapping[str, Iterable[Row]]) -> None:
                 if cell is None or cell == "":
                     continue
                 if isinstance(cell, str):
-                    sheet.write_string(y, x, _storable(cell), bold if y == 0 else None)
+                    text = cell.encode(errors="replace").decode()  # a file's name may be any bytes
+                    sheet.write_string(y, x, text, bold if y == 0 else None)
                 else:
                     sheet.write_number(y, x, cell)
         sheet.autofilter(0, 0, y, x)
@@ -136,11 +137,6 @@ def write_workbook(path: Path, tables: Mapping[str, Iterable[Row]]) -> None:
         workbook.close()
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from error
-
-
-def _storable(text: str) -> str:
-    """A file's name may be any bytes, and XlsxWriter takes `<r>...</r>` as raw XML."""
-    return text.encode(errors="replace").decode() + " " * text.endswith("</r>")
 
 
 def _sums(target: str, group: Group) -> Row:

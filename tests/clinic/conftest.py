@@ -1,0 +1,167 @@
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from stress.cli import main
+from stress.corpus.synthesiser import Voice
+from stress.sound.audio import write_wav
+
+_OFFLINE = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def lexstress(capfd):
+    """The command, in this process."""
+
+    def run(*words):
+        capfd.readouterr()
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return Ran(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def say():
+    """Synthetic speech, the same whichever tests ran before."""
+    return cache(lambda text: Voice("f3").say(text.split()))
+
+
+@pytest.fixture
+def record(tmp_path, say):
+    def record(name, sound):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_wav(path, say(sound) if isinstance(sound, str) else sound)
+        return path
+
+    return record
+
+
+@pytest.fixture
+def sheet_of(tmp_path):
+    def write(header, *rows):
+        with (tmp_path / "trials.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header.split(","), *rows])
+        return tmp_path / "trials.csv"
+
+    return write
+
+
+@dataclass
+class Results:
+    folder: Path
+    ran: Ran
+
+    def table(self, name):
+        with (self.folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    @property
+    def words(self):
+        return self.table("words")
+
+    @property
+    def syllables(self):
+        return self.table("syllables")
+
+
+@pytest.fixture
+def score(lexstress, tmp_path):
+    """`lexstress score ... --out`, which must succeed."""
+
+    def score(*words, out="out", nj=1):
+        ran = lexstress("score", *words, "--out", tmp_path / out, "--nj", nj)
+        assert ran.status == 0, ran.err
+        return Results(tmp_path / out, ran)
+
+    return score
+
+
+@pytest.fixture
+def start():
+    """The command as a process of its own, which is killed after the test."""
+    started = []
+
+    def start(*words, **options):
+        command = [sys.executable, "-m", "stress.cli", *map(str, words)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen(command, **pipes, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def serve(start, tmp_path):
+    """Starts a server on a free loopback port, and returns its process and address."""
+
+    def serve(*words):
+        process = start(
+            "serve", *words, "--out", tmp_path / "practice", "--port", 0, "--no-browser"
+        )
+        address = re.search(r"http://\S+", process.stdout.readline())
+        assert address, process.stderr.read()
+        return process, address[0]
+
+    return serve
+
+
+@pytest.fixture
+def open_page():
+    """A page in headless Chromium. Any error in it, or request for another site, fails the test."""
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    problems = []
+
+    def check_request(request):
+        if not request.url.startswith(("file:", "data:", "http://127.0.0.1:")):
+            problems.append(request.url)
+
+    def check_message(message):
+        if message.type == "error" and "net::ERR_CONNECTION_REFUSED" not in message.text:
+            problems.append(message.text)
+
+    with sync_playwright() as playwright:
+
+        def open_page(address, microphone=None, size=(1366, 768)):
+            fake = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+            fake = [*fake, f"--use-file-for-fake-audio-capture={microphone}%noloop"]
+            flags = _OFFLINE + (fake if microphone else [])
+            browser = playwright.chromium.launch(executable_path=chromium, args=flags)
+            page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+            page.on("pageerror", problems.append)
+            page.on("console", check_message)
+            page.on("request", check_request)
+            page.goto(address)
+            return page
+
+        yield open_page
+    assert not problems

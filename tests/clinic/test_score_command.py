@@ -1,0 +1,154 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import openpyxl
+import pytest
+
+from stress.sound.audio import RATE
+
+
+def test_one_word_in_the_terminal(lexstress, record):
+    ran = lexstress("score", record("a.wav", "banana"), "banana")
+    assert (ran.status, ran.err) == (0, "")
+    assert ran.out.splitlines()[1].split()[:4] == ["banana", "WSW", "WSW", "correct"]
+    assert [line.split()[0] for line in ran.out.splitlines()[-3:]] == ["ba", "NA", "na"]
+
+
+def test_the_target_changes_the_verdict_and_not_what_is_heard(lexstress, record):
+    audio = record("a.wav", "banana")
+    plain, *others = (
+        json.loads(lexstress("score", audio, *words, "--json").out)["words"][0]
+        for words in (["banana"], ["--pattern", "SWW", "banana"], ["BAnana"])
+    )
+    assert plain["verdict"] == "correct"
+    assert plain["measures"]["pvi_duration"] < 0
+    for other in others:
+        assert (other["expected"], other["verdict"]) == ("SWW", "misplaced")
+        assert (other["heard"], other["syllables"]) == (plain["heard"], plain["syllables"])
+
+
+def test_with_no_text_the_strong_syllables_are_marked(lexstress, record):
+    ran = lexstress("score", record("a.wav", "banana"))
+    assert ran.status == 0
+    assert "".join(line[9] for line in ran.out.splitlines()[1:]) == "WSW"
+    assert lexstress("score", record("b.wav", np.zeros(RATE))).out.startswith("unscorable: ")
+
+
+def test_a_transcript_may_be_a_file(lexstress, record, tmp_path):
+    (tmp_path / "said.txt").write_text("a paper\r\nbanana\r\n", "utf-16")
+    ran = lexstress("score", record("a.wav", "a paper banana"), tmp_path / "said.txt", "--json")
+    assert [word["word"] for word in json.loads(ran.out)["words"]] == ["a", "paper", "banana"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["gone.wav", "banana"], "gone.wav: no such file"),
+        (["a.wav", " "], "TEXT is empty"),
+        (["a.wav", "banana", "--pattern", "WXW"], "WXW"),
+        (["a.wav", "banana", "--phones", "B Q"], "ARPAbet"),
+        (["a.wav", "banana", "--start", "soon"], "not a time"),
+        (["a.wav", "banana", "--model", "nowhere"], "nowhere"),
+        (["a.wav", "banana", "--lexicon", "nowhere"], "nowhere"),
+        (["a.wav", "--pattern", "SW"], "need the TEXT"),
+        (["a.wav", "banana", "--fast"], "--fast"),
+        (["trials.csv"], "--out DIR"),
+        (["trials.csv", "banana", "--out", "o"], "takes no TEXT"),
+        (["trials.csv", "--out", "o", "--pattern", "SW"], "a pattern column"),
+        (["trials.csv", "--out", "o", "--json"], "--json"),
+        (["trials.csv", "--out", "o", "--nj", "0"], "--nj"),
+        (["trials.csv", "--out", "o", "--model", "nowhere"], "nowhere"),
+    ],
+)
+def test_a_command_that_cannot_do_its_job_says_why_in_one_line(
+    lexstress, record, sheet_of, tmp_path, monkeypatch, words, cause
+):
+    record("a.wav", "banana")
+    sheet_of("audio,text", ("a.wav", "banana"))
+    monkeypatch.chdir(tmp_path)
+    ran = lexstress("score", *words)
+    assert ran.status != 0
+    assert ran.out == ""
+    assert ran.err.count("\n") == 1
+    assert cause in ran.err
+    assert not (tmp_path / "o/words.csv").exists()
+
+
+def test_one_word_loads_nothing_that_only_batches_or_training_need(record):
+    program = "import sys, stress.cli; stress.cli.main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "score", record("a.wav", "banana"), "banana"]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "stress.score.scorer" in loaded
+    assert not loaded & {"torch", "lhotse", "kalpy", "scipy", "jinja2", "xlsxwriter", "starlette"}
+
+
+def test_the_tables_of_a_sheet(score, record, sheet_of):
+    record("a.wav", "a paper banana")
+    record("b.wav", "tiger")
+    sheet = sheet_of(
+        "audio,text,age,verdict,notes",
+        ("a.wav", "a paper banana", "5;6", "mine", "tired"),
+        ("b.wav", "tiger", "", "", ""),
+    )
+    results = score(sheet)
+    assert list(results.words[0])[:9] == [
+        *("row", "audio", "word_index", "word", "expected", "heard", "verdict", "p_error", "reason")
+    ]
+    assert [(w["row"], w["word_index"], w["word"], w["verdict"]) for w in results.words] == [
+        ("1", "0", "a", "monosyllable"),
+        ("1", "1", "paper", "correct"),
+        ("1", "2", "banana", "correct"),
+        ("2", "0", "tiger", "correct"),
+    ]
+    banana = results.words[2]
+    assert (banana["notes"], banana["sheet_verdict"], banana["age_years"]) == (
+        "tired",
+        "mine",
+        "5.5",
+    )
+    for word in results.words:
+        place = (word["row"], word["word_index"])
+        own = [s for s in results.syllables if (s["row"], s["word_index"]) == place]
+        assert "".join("WS"[float(s["p_strong"]) >= 0.5] for s in own) == word["heard"]
+        for s in own:
+            times = [float(s[name]) for name in ("start", "vowel_start", "vowel_end", "end")]
+            assert times == sorted(times)
+    first, second = (
+        float(s["vowel_end"]) - float(s["vowel_start"]) for s in results.syllables[-2:]
+    )
+    pvi = 200 * (first - second) / (first + second)
+    assert float(results.words[3]["pvi_duration"]) == pytest.approx(pvi, abs=0.2)
+    summary = {row["target"]: row["scorable"] for row in results.table("summary")}
+    assert summary == {"SW": "2", "WS": "1", "all": "3"}
+    workbook = openpyxl.load_workbook(results.folder / "results.xlsx")
+    assert [row[3] for row in workbook["Words"].values] == ["word", "paper", "banana", "tiger"]
+
+
+def test_a_folder_of_files_named_after_their_words(score, record, tmp_path):
+    record("in/C1/01 banana.wav", "banana")
+    record("in/C2/tiger_2.wav", "tiger")
+    for _ in range(2):  # the second run must not take the first one's tables for a sheet
+        words = score(tmp_path / "in", out="in").words
+        assert [(w["speaker"], w["word"], w["verdict"]) for w in words] == [
+            ("C1", "banana", "correct"),
+            ("C2", "tiger", "correct"),
+        ]
+
+
+def test_the_example_sheet(score, record, say, root, tmp_path):
+    for name in ("tiger", "giraffe", "banana"):
+        record(f"march/{name}.m4a", name)
+    record("march/pseudoword.m4a", "bateegoo")
+    said = [say(word) for word in ("tiger", "giraffe", "banana", "bateegoo")]
+    record("april.wav", np.concatenate([np.pad(s, (0, 2 * RATE - len(s))) for s in said]))
+    results = score(shutil.copy(root / "docs/examples/trials.csv", tmp_path))
+    assert results.ran.err == ""
+    assert [word["expected"] for word in results.words] == ["SW", "WS", "WSW", "WSW"] * 2
+    in_april = [float(s["vowel_start"]) for s in results.syllables if s["row"] == "7"]
+    assert len(in_april) == 3
+    assert all(4 < time < 6 for time in in_april)
+    raters = [row for row in results.table("agreement") if row["first"] == "rater 1"]
+    assert [(row["n"], row["percent"], row["kappa"]) for row in raters] == [("8", "100.0", "1.0")]
