@@ -27,7 +27,7 @@ def spoken(request, say):
     """A word and its clean 16 kHz samples. Its edges are clear, so they should not move."""
     if request.param == "synthetic":
         return "paper", say("paper")
-    return "computer", read_audio(request.getfixturevalue("corpora") / "keywords/computer/006.wav")
+    return "computer", read_audio(request.getfixturevalue("corpora") / "keywords/computer/009.wav")
 
 
 @pytest.fixture(params=["command", "api"])
@@ -141,6 +141,26 @@ def test_every_form_of_audio_gives_the_clean_files_result(hear, spoken, record, 
         or word["times"] != pytest.approx(clean["times"], abs=0.0201)
     }
     assert not differing, clean["times"]
+
+
+@pytest.mark.real_speech
+def test_copies_of_unselected_recordings_mostly_agree(scorer, corpora, tmp_path):
+    """Where an edge is unclear, losing part of the spectrum can move it by more than 20 ms."""
+
+    def heard(path):
+        (word,) = scorer.score(path, "computer").words
+        return word.verdict, [getattr(s, name) for s in word.syllables for name in TIMES]
+
+    verdicts, times = [], []
+    for path in sorted((corpora / "keywords/computer").glob("*.wav"))[:20]:
+        clean = heard(path)
+        for name in ("float 48 kHz.wav", "8 kHz.wav", "lossy.m4a", "lossy.webm"):
+            FORMS[name](tmp_path / name, read_audio(path))
+            copy = heard(tmp_path / name)
+            verdicts.append(copy[0] == clean[0])
+            times.append(copy[1] == pytest.approx(clean[1], abs=0.0201))
+    assert np.mean(verdicts) >= 0.95
+    assert np.mean(times) >= 0.85
 
 
 def test_awkward_paths_are_scored_under_their_own_names(hear, record):
