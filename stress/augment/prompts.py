@@ -44,7 +44,8 @@ class Prompt:
         return _SILENT_R.sub("", text).translate(_BRITISH) if british else text
 
 
-def random_prompt(word: Pronunciation, random: Random) -> Prompt:
+def random_prompt(word: Pronunciation, random: Random, reduced_share: float) -> Prompt:
+    """`reduced_share` is how often a vowel that loses its stress is reduced as well."""
     kind = random.choice(["ordinary", "moved", "equal", "pseudoword"], p=[0.33, 0.42, 0.08, 0.17])
     if kind == "pseudoword":
         return _pseudoword(random)
@@ -53,10 +54,10 @@ def random_prompt(word: Pronunciation, random: Random) -> Prompt:
     if kind == "equal":
         stress = "1" * len(word.stress)
         return Prompt(word, replace(word, stress=stress), stress, "equal")
-    return _moved(word, random)
+    return _moved(word, random, reduced_share)
 
 
-def _moved(word: Pronunciation, random: Random) -> Prompt:
+def _moved(word: Pronunciation, random: Random, reduced_share: float) -> Prompt:
     main = word.stress.index("1")
     others = [i for i in range(len(word.stress)) if i != main]
     to = int(random.choice([i for i in others if abs(i - main) == 1] * 2 + others))
@@ -66,12 +67,10 @@ def _moved(word: Pronunciation, random: Random) -> Prompt:
         UNKNOWN if old == "2" and new == "0" else new
         for old, new in zip(word.stress, stress, strict=True)
     )
-    # Given only a moved mark, a voice stresses the word as usual about half of the time. So the
-    # vowels change too, as a speaker's do.
     syllables = list(word.syllables)
     if "AH" in syllables[to] or random.random() < 0.15:
         syllables[to] = _with_vowel(syllables[to], str(random.choice(_FULL_VOWELS)))
-    if random.random() < 0.85:
+    if random.random() < reduced_share:
         syllables[main] = _with_vowel(syllables[main], str(random.choice(["AH", "AH", "AH", "IH"])))
     return Prompt(word, Pronunciation(tuple(syllables), stress), labels, "moved")
 

@@ -55,19 +55,20 @@ def as_citation(own: Prosody, main: int, random: alter.Random) -> Prosody:
     """The same stress in a word said alone: its end drawn out and fading, under a new tune."""
     durations, levels = own.durations.copy(), own.levels.copy()
     durations[main] *= random.uniform(1, 1.5)
-    durations[-1] *= random.uniform(1, 2.2 if main < len(durations) - 1 else 1.4)
-    levels[-1] -= random.uniform(0, 4)
+    durations[-1] *= random.uniform(1, 2.8 if main < len(durations) - 1 else 1.4)
+    levels[-1] -= random.uniform(-2, 4)
+    levels[:main] += random.uniform(0, 5)
     return Prosody(durations, levels, _tune(len(durations), main, random))
 
 
 def moved(own: Prosody, strong: Sequence[int], to: int, random: alter.Random) -> Prosody:
     """Syllable `to` takes the length, loudness and accent that the `strong` ones give up."""
     durations, levels = own.durations.copy(), own.levels.copy()
-    durations[to] = max(durations.max(), 0.11) * random.uniform(1, 1.5)
+    durations[to] = max(durations.max(), 0.12) * random.uniform(1.1, 1.6)
     levels[to] = levels.max() + random.uniform(0, 2)
     for index in set(strong) - {to}:
         durations[index] = min(durations[index] * 0.75, durations[to] * random.uniform(0.35, 0.6))
-        levels[index] = min(levels[index] - 2, levels[to] - random.uniform(4, 10))
+        levels[index] = min(levels[index] - 2, levels[to] - random.uniform(5, 11))
     return (
         as_citation(Prosody(durations, levels), to, random)
         if random.random() < 0.4
@@ -92,10 +93,15 @@ def slower(own: Prosody, factor: float) -> Prosody:
 
 
 def _tune(count: int, accent: int, random: alter.Random) -> np.ndarray:
-    """A statement's fall or a question's rise from the accent, so high need not mean strong."""
+    """One of English's tunes around the accent, so that high need not mean strong."""
     pitches = random.normal(0, 0.7, (count, 2))
     size = random.uniform(2, 7)
-    if random.random() < 0.8:
+    shape = random.choice(["fall", "step down", "rise"], p=[0.55, 0.25, 0.2])
+    if shape == "step down":
+        pitches[:accent] += size
+        pitches[accent, 1] -= random.uniform(0, 3)
+        pitches[accent + 1 :] -= random.uniform(0, 7)
+    elif shape == "fall":
         pitches[accent] += size * np.array([random.uniform(0.2, 1), random.uniform(0.4, 1)])
         pitches[accent + 1 :] -= random.uniform(0, 3)
         pitches[-1, 1] = -random.uniform(2, 6)

@@ -20,6 +20,8 @@ from stress.lexicon.spelling import plain, readings
 Source = Literal["user", "cmudict", "guess"]
 MAX_TOKEN_LETTERS = 100
 _MAX_VARIANTS = 6
+# A spreadsheet's first lines, and the noise words of a Kaldi lexicon.
+_NOT_AN_ENTRY = re.compile(r"sep=|\w+ (phones|arpabet|pronunciation)|\S+ (sil|spn|nsn)", re.I)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Lexicon:
         entries: dict[str, list[Pronunciation]] = {}
         for number, line in enumerate(read_text(path).split("\n"), 1):
             fields = re.findall(r'[^\s,;"]+', re.sub("(#|^;;;).*", "", line))
-            if not fields:
+            if not fields or _NOT_AN_ENTRY.fullmatch(" ".join(fields)):
                 continue
             try:
                 pronunciation = Pronunciation.parse(" ".join(fields[1:]))

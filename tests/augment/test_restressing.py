@@ -69,7 +69,7 @@ def test_a_prompt_in_espeaks_spelling():
 
 @given(st.integers(0, 10_000))
 def test_a_prompts_labels_are_the_stress_that_is_said(seed):
-    prompt = random_prompt(WAY, np.random.default_rng(seed))
+    prompt = random_prompt(WAY, np.random.default_rng(seed), 0.5)
     assert len(prompt.labels) == len(prompt.written.stress) == len(prompt.said.stress)
     assert prompt.ipa(british=True).count("ˈ") == prompt.labels.count("1") > 0
     assert (prompt.labels == WAY.stress) == (

@@ -91,7 +91,8 @@ def test_a_pseudoword_is_guessed_with_all_its_syllables(word):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("between", [" ", "\t", ",", ";"])
 def test_the_users_entries_win(tmp_path, encoding, between):
-    lines = f"# mine\r\n\r\nBanana{between}b ae1 n ah0 n ah0\r\nZoë(2){between}Z OW1 IY0\r\n"
+    lines = f"Word{between}Phones\r\n<unk>{between}SPN\r\n# mine\r\n\r\n"
+    lines += f"Banana{between}b ae1 n ah0 n ah0\r\nZoë(2){between}Z OW1 IY0\r\n"
     (tmp_path / "lexicon.txt").write_bytes(lines.encode(encoding))
     banana, zoe = Lexicon.read(tmp_path / "lexicon.txt").words("BANANA, zoë")
     assert (banana.source, [way.stress for way in banana.pronunciations]) == ("user", ["100"])

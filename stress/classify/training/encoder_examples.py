@@ -13,8 +13,8 @@ from stress.align.aligner import Aligner
 from stress.align.alignment import AlignedWord, Alignment, all_syllables
 from stress.align.store import read_alignments
 from stress.augment import psola
-from stress.augment.piper import load_voice
-from stress.augment.prompts import UNKNOWN, random_prompt
+from stress.augment.prompts import UNKNOWN
+from stress.augment.voices import Speaker
 from stress.classify.encoder import encoder_of
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
@@ -29,7 +29,7 @@ RATED = "rated"  # the kind of a word that experts marked: it is for calibration
 _EXPERT_RIGHT = 10
 _SURE = 0.2  # a word aligned with less confidence teaches nothing
 _MONOSYLLABLES_KEPT = 0.15
-_PSOLA_KINDS = {"same": 0.1, "citation": 0.33, "moved": 0.28, "levelled": 0.29}
+_PSOLA_KINDS = {"same": 0.08, "citation": 0.43, "moved": 0.21, "levelled": 0.28}
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ class Source:
     def synthetic(self, task: tuple[int, str, list[Pronunciation]]) -> list[Example]:
         number, voice, words = task
         maker = _Maker(self, np.random.default_rng([self.seed, 1, number]))
-        return [example for word in words for example in maker.from_voice(voice, word)]
+        speaker = Speaker(voice, maker.random)
+        return [example for word in words for example in maker.from_voice(speaker, word)]
 
     def labels(self, utterance: Utterance, words: Sequence[Word]) -> list[str | None]:
         labels = word_labels(words, utterance.custom, self.label_settings)
@@ -116,19 +117,20 @@ class _Maker:
             for _ in range(self.random.poisson(copies) if "1" in label and len(label) > 1 else 0):
                 yield from self._restressed(recording, word, label, utterance)
 
-    def from_voice(self, name: str, word: Pronunciation) -> Iterator[Example]:
-        random, voice = self.random, load_voice(name)
-        prompt = random_prompt(word, random)
-        between = str(random.choice([" ", " ", ", "])) if prompt.kind == "equal" else ""
-        ipa = prompt.ipa(random.random() < 0.5, between) + random.choice(
-            [".", ".", ".", "", "!", "?", ","]
-        )
-        samples = voice.say(ipa, int(random.integers(2**31)), random.uniform(0.9, 1.5))
+    def from_voice(self, speaker: Speaker, word: Pronunciation) -> Iterator[Example]:
+        random = self.random
+        prompt, samples = speaker.say(word)
         written = Word("", (prompt.written,), "user")
         for copy in range(3):
             speed = alter.random_speed(random) if copy else 1
             yield from self._alone(
-                samples, written, prompt.labels, f"synthetic {prompt.kind}", name, speed, bool(copy)
+                samples,
+                written,
+                prompt.labels,
+                f"synthetic {prompt.kind}",
+                speaker.name,
+                speed,
+                bool(copy),
             )
 
     def _running(
