@@ -38,7 +38,6 @@ dependencies:
       - praatio==6.2.2
       - python-calamine==0.12.0
       - starlette==1.11.2
-      - threadpoolctl==3.7.0
       - tqdm==4.70.2
       - uvicorn==0.58.0
       - xlsxwriter==3.3.8

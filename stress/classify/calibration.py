@@ -12,12 +12,14 @@ _SMALL = 1e-4
 
 
 def error_evidence(heard: np.ndarray, target: Target, word: AlignedWord) -> np.ndarray:
-    """Log-odds: of `_against` the goal that fits best, then of the word being badly said.
+    """`_against` the best goal; the log-odds that the word was badly said; 1 if it is incomplete.
 
-    `heard` is P(zero, primary, secondary) for each syllable.
+    `heard` is P(zero, primary, secondary) for each syllable that was said.
     """
-    each = [_against(heard, _lenient(goal, word)) for goal in target.goals(len(heard))]
-    return np.array([*min(each, key=sum), _log_odds(1 - word.confidence)])
+    whole = np.tile([1.0, 0, 0], (len(word.pronunciation.stress), 1))  # dropped is weakest
+    whole[[syllable.index for syllable in word.syllables]] = heard
+    each = [_against(whole, _lenient(goal, word)) for goal in target.goals(len(whole))]
+    return np.array([*min(each, key=sum), _log_odds(1 - word.confidence), not word.complete])
 
 
 def error_probability(evidence: np.ndarray, calibration: Mapping[str, Any]) -> np.ndarray:

@@ -62,7 +62,7 @@ def judged(
     result = replace(result, expected=target.expected(word.pronunciation))
     goals = target.goals(len(result.heard))
     polysyllabic = len(result.heard) > 1
-    if calibration and polysyllabic and word.complete and goals and not target.problem:
+    if calibration and polysyllabic and goals and not target.problem:
         p_error = error_probability(error_evidence(heard, target, word), calibration)
         result = replace(result, p_error=round(float(p_error), 6))
     if reason := target.problem or _alignment_problem(word, result.heard, doubt):

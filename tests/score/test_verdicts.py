@@ -62,4 +62,5 @@ def test_p_error_decides_when_there_is_a_calibration():
     assert results[0].p_error < results[1].p_error < results[2].p_error
     for result in results:
         assert (result.verdict == "correct") == (result.p_error < calibration["threshold"])
+    assert verdict_of("banana", [None, 0.9, 0.1], calibration=calibration).p_error > 0
     assert [results[0].verdict, results[2].verdict] == ["correct", "misplaced"]

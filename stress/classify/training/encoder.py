@@ -85,6 +85,8 @@ def fit(
     labelled = [e for e in examples if e.kind != RATED and e.speaker not in held_out]
     if len(labelled) < LEAST_EXAMPLES:
         raise TooLittleError(f"too little to train on: {len(labelled)} labelled words")
+    # Most English words begin strong, so few have their stress moved to the start.
+    labelled += 2 * [e for e in labelled if e.kind.endswith("moved") and e.labels[0] == "1"]
     sample = np.vstack(
         [e.features for e in labelled[:: 1 + len(labelled) // 5000]], dtype=np.float32
     )
@@ -149,5 +151,5 @@ def _hear(network: Ensemble, examples: list[Example], speakers: set[str]) -> lis
     return [
         (example, network(torch.from_numpy(example.features).float()[None])[0].numpy())
         for example in examples
-        if example.speaker in speakers and len(example.labels) > 1 and example.kind in KINDS_USED
+        if example.speaker in speakers and example.kind in KINDS_USED
     ]

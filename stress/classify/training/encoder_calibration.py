@@ -32,14 +32,15 @@ def calibrate(heard: Sequence[Heard], method: Method) -> dict[str, Any] | None:
     if min((objections > 0.5).sum(), (objections == 0).sum()) < _LEAST_WORDS:
         return None
     # Each word counts as wrong for the experts who objected, and as right for the others.
-    kinds = {"learner": _logistic(rated, objections, rated, 1 - objections, [0, 1, 3])}
+    kinds = {"learner": _logistic(rated, objections, rated, 1 - objections, [0, 1, 3, 4])}
     passed = rated[objections == 0]
     for kind, columns in _MADE_ERRORS.items():
         if len(made := evidence[kind]) >= _LEAST_WORDS:
             weights = np.full(len(made), method["made_error_share"] * len(passed) / len(made))
             kinds[kind] = _logistic(made, weights, passed, np.ones(len(passed)), columns)
-    # A word that is doubtful is unscorable, whatever its `p_error`.
-    p_error = error_probability(passed, {"kinds": kinds}) * (passed[:, -1] < 0)
+    # A doubtful or incomplete word is unscorable, whatever its `p_error`.
+    scorable = (passed[:, 3] < 0) & (passed[:, 4] == 0)
+    p_error = error_probability(passed, {"kinds": kinds}) * scorable
     return {"kinds": kinds, "threshold": float(np.quantile(p_error, 1 - method["flagged_share"]))}
 
 

@@ -87,15 +87,16 @@ class _Maker:
         given = self.source.labels(utterance, self.lexicon.words(utterance.text))
         marks = utterance.custom.get("expert_stress")
         labelled: list[tuple[AlignedWord, str]] = []
-        for word in (word for word in alignment if word.complete):
+        for word in alignment:
             label = given[word.index] or ""
             objections = (
                 float(np.mean(np.less(marks[word.index], _EXPERT_RIGHT))) if marks else None
             )
-            if len(word.syllables) > 1 and marks:
+            if len(word.pronunciation.stress) > 1 and marks:
                 rated = self._example(recording, word, UNKNOWN, RATED, speaker)
                 yield replace(rated, objections=objections)
-            if len(label) == len(word.syllables) and word.confidence > _SURE and not objections:
+            usable = word.complete and word.confidence > _SURE and not objections
+            if usable and len(label) == len(word.syllables):
                 labelled.append((word, label))
 
         yield from self._running(recording, labelled, "real", speaker)
