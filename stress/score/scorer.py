@@ -15,11 +15,12 @@ from stress.lexicon.dictionary import Lexicon, Word
 from stress.lexicon.targets import Target, read_targets
 from stress.score import verdict
 from stress.score.result import Result, WordResult
-from stress.sound.audio import from_array, read_audio
+from stress.sound.audio import from_array, is_cut_short, read_audio
 from stress.sound.recording import Recording
 
 SHIPPED_MODEL = Path(__file__).parent.parent / "model"
 NO_SPEECH = "no speech: the recording holds only silence or noise"
+TRUNCATED = "truncated: the file ends before the word does"
 
 FilePath = str | PathLike[str]
 Boundaries = Mapping[int, Sequence[Syllable]]
@@ -78,6 +79,9 @@ class Scorer:
             if not targets[0].word.text:
                 return self._score_without_text(recording)
             alignment = self._align(recording, [t.word for t in targets], boundaries or {})
+            if _runs_off_the_file(audio, recording, alignment[-1]):
+                last = alignment[-1].index
+                targets[last] = replace(targets[last], problem=TRUNCATED)
         except LexstressError as error:
             failed = (verdict.unscorable(i, target, str(error)) for i, target in enumerate(targets))
             return Result(tuple(failed), recording)
@@ -145,6 +149,12 @@ class Scorer:
             replace(result, reason=reason) for _, _, result in self._hear(recording, alignment)
         )
         return Result(tuple(words), recording, alignment)
+
+
+def _runs_off_the_file(audio: object, recording: Recording, word: AlignedWord) -> bool:
+    """A streaming recorder's header promises too much as well, but its last word is whole."""
+    left = recording.file_duration - recording.offset - word.syllables[-1].end
+    return left < 0.05 and isinstance(audio, str | PathLike) and is_cut_short(Path(audio))
 
 
 def _version(path: Path) -> tuple[int, ...] | None:

@@ -39,6 +39,13 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
         raise LexstressError(f"{path}: {error}") from error
 
 
+def is_cut_short(path: Path) -> bool:
+    """Whether a WAV file holds less than its header promises."""
+    with path.open("rb") as file:
+        head = file.read(8)
+    return head.startswith(b"RIFF") and int.from_bytes(head[4:], "little") > path.stat().st_size
+
+
 def from_array(samples: np.ndarray, sample_rate: int) -> np.ndarray:
     """The same for an array of any number type, with one axis or with channels on the shorter."""
     if samples.ndim not in (1, 2) or samples.size == 0 or sample_rate <= 0:

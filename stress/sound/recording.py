@@ -1,6 +1,7 @@
 """One trial's or utterance's sound, with the measurements that several steps share."""
 
 from collections.abc import Callable
+from math import isfinite
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,6 +37,8 @@ class Recording:
     @classmethod
     def cut(cls, samples: np.ndarray, start: float | None, end: float | None) -> "Recording":
         """The part of a file's samples between two times. None means that end of the file."""
+        if not (isfinite(start or 0) and isfinite(end or 0)):
+            raise LexstressError("start and end must be numbers of seconds")
         first = round((start or 0) * RATE)
         last = len(samples) if end is None else round(end * RATE)
         if first >= len(samples):

@@ -60,6 +60,22 @@ def test_times_are_in_the_file_when_a_trial_is_part_of_it(scorer, banana):
     assert [syllable.vowel_start for syllable in part.syllables] == pytest.approx(starts)
 
 
+def test_a_file_cut_inside_the_word_is_unscorable_and_one_cut_after_it_is_not(
+    scorer, banana, tmp_path
+):
+    end = scorer.score(banana, "banana").words[0].syllables[-1].end
+    words = []
+    for seconds in (end - 0.05, end + 0.1):
+        (tmp_path / "cut.wav").write_bytes(banana.read_bytes()[: 44 + 2 * round(seconds * RATE)])
+        words += scorer.score(tmp_path / "cut.wav", "banana").words
+    assert [word.verdict for word in words] == ["unscorable", "correct"]
+    assert words[0].reason.startswith("truncated")
+
+
+def test_a_time_that_is_no_number_is_a_bad_trial(scorer, banana):
+    assert "numbers" in scorer.score(banana, "banana", start=float("nan")).words[0].reason
+
+
 def test_no_text_still_marks_the_strong_syllable(scorer, banana):
     (stretch,) = scorer.score(banana).words
     assert stretch.heard == "WSW"
