@@ -9,25 +9,22 @@ from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS
 from stress.align.graph import OTHER_SOUND
 from stress.align.states import StatePath
 
+_BLOCK = 3000  # frames at a time, so that memory stays flat
 _WORST_FIT = -10.0
 _NEIGHBOURS = 3  # words on each side: a short word says little alone
 
 
 def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
     """A row for each word of the path: how its phones fit, against the best that any could."""
-    # Phones by frames, and in place: sums over phones are then quick, and an hour fits in memory.
-    fits = free_scores[:, :, 0].T.copy()
-    for state in range(1, STATES):
-        np.maximum(fits, free_scores[:, :, state].T, out=fits)
-    fits -= fits.max(axis=0)
-    np.maximum(fits, _WORST_FIT, out=fits)
     lengths = path.durations.sum(axis=1)
     starts = np.cumsum(lengths) - lengths
     phones = np.array([node.phone for node in path.nodes])
-    own = fits[np.repeat(phones, lengths), np.arange(len(free_scores))]
+    spoken = np.repeat(phones, lengths)
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(spoken), _BLOCK))
+    own, best_vowel, silence = np.hstack([_fits(free_scores[b], spoken[b]) for b in blocks])
     mean, peak = np.add.reduceat(own, starts) / lengths, np.maximum.reduceat(own, starts)
-    vowel_like = np.add.reduceat(fits[VOWEL_IDS].max(axis=0), starts) / lengths
-    silent = np.add.reduceat(fits[SILENCE_ID] > -1, starts, dtype=int) / lengths
+    vowel_like = np.add.reduceat(best_vowel, starts) / lengths
+    silent = np.add.reduceat(silence > -1, starts, dtype=int) / lengths
     vowel = (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
     other = np.array([node.unit == OTHER_SOUND for node in path.nodes]) * lengths
 
@@ -70,6 +67,14 @@ def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
             their_fit / np.maximum(neighbours, 1),
         ]
     )
+
+
+def _fits(free_scores: np.ndarray, spoken: np.ndarray) -> np.ndarray:
+    """For each frame, against the best phone: the one spoken, the best vowel, and silence."""
+    fits = np.ascontiguousarray(free_scores.T).max(axis=0)
+    fits = np.maximum(fits - fits.max(axis=0), _WORST_FIT)
+    own = fits[spoken, np.arange(len(spoken))]
+    return np.stack([own, fits[VOWEL_IDS].max(axis=0), fits[SILENCE_ID]])
 
 
 def confidence(evidence: np.ndarray, weights: Mapping[str, Any]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class StateGraph:
     def __init__(self, graph: PhoneGraph, model: AcousticModel) -> None:
         self.hmms: list[Hmm] = []
         self.nodes: list[Node] = []
-        # (from state, to state, cost), and (final state, cost).
+        # Between HMMs: (from state, to state, cost). Then (final state, cost).
         self.arcs: list[tuple[int, int, float]] = []
         self.finals: list[tuple[int, float]] = []
         if model.uses_context:
@@ -98,10 +99,6 @@ class StateGraph:
         first = 1 + len(self.hmms) * STATES
         self.hmms.append(hmm)
         self.nodes.append(node)
-        for state, (_, stay, leave) in enumerate(hmm, first):
-            self.arcs.append((state, state, stay))
-            if state < first + STATES - 1:
-                self.arcs.append((state, state + 1, leave))
         return first
 
     @property
@@ -111,12 +108,16 @@ class StateGraph:
 
     def fst_text(self, entering: Sequence[int], staying: Sequence[int]) -> str:
         """In OpenFst's text format, given each state's input labels in the order of `pdfs`."""
-        lines = [
-            f"{a} {b} {(staying if a == b else entering)[b - 1]} {b} {cost:.4f}\n"
-            for a, b, cost in self.arcs
-        ]
-        lines += [f"{state} {cost:.4f}\n" for state, cost in self.finals]
-        return "0 Infinity\n" + "".join(lines)  # the first line names the start state
+        text, arc = BytesIO(), b"%d %d %d %d %.4f\n"
+        text.write(b"0 Infinity\n")  # the first line names the start state
+        steps = (step for hmm in self.hmms for step in hmm)
+        for state, (_, stay, leave) in enumerate(steps, 1):
+            text.write(arc % (state, state, staying[state - 1], state, stay))
+            if state % STATES:
+                text.write(arc % (state, state + 1, entering[state], state + 1, leave))
+        text.writelines(arc % (a, b, entering[b - 1], b, cost) for a, b, cost in self.arcs)
+        text.writelines(b"%d %.4f\n" % final for final in self.finals)
+        return text.getvalue().decode()
 
     def path(self, output_labels: Sequence[int]) -> StatePath:
         visited = np.array(output_labels) - 1

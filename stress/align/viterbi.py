@@ -30,8 +30,10 @@ def best_path(
     states = StateGraph(graph, model)
     pdfs, columns = np.unique(states.pdfs, return_inverse=True)
     labels = (columns + 1).tolist()
-    fst = kaldifst.compile(states.fst_text(labels, labels), keep_state_numbering=True)
-    states.arcs.clear()  # an hour's take 70 MB
+    text = states.fst_text(labels, labels)
+    states.arcs.clear()  # an hour's graph is large enough to hold in only one form at a time
+    fst = kaldifst.StdConstFst(kaldifst.compile(text, keep_state_numbering=True))
+    del text
     for beam in beams if len(labels) > _EXACT_UP_TO else [1e9]:
         options = kaldi_decoder.FasterDecoderOptions(beam=beam, max_active=_MOST_ACTIVE)
         decoder = kaldi_decoder.FasterDecoder(fst, options)

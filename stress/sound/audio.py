@@ -1,7 +1,9 @@
 """Any audio file or array, as 16 kHz mono samples."""
 
+import re
 import wave
 from collections.abc import Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
 
 import av
@@ -20,11 +22,9 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
     """The samples of a file in any format that FFmpeg decodes."""
     try:
         with path.open("rb") as file:
-            if not (head := file.peek(8)):
+            if not file.peek(1):
                 raise LexstressError("the file is empty")
-            # Streaming recorders leave wrong lengths in a WAV header. Right ones keep tags out.
-            unfinished = int.from_bytes(head[4:8], "little") + 9 < path.stat().st_size
-            options = _OPEN_OPTIONS | {"ignore_length": str(int(unfinished))}
+            options = _OPEN_OPTIONS | {"ignore_length": str(int(_has_more_than_promised(file)))}
             with av.open(file, "r", options=options, metadata_errors="ignore") as container:
                 if not container.streams.audio:
                     raise LexstressError("the file has no sound track")
@@ -42,8 +42,7 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
 def is_cut_short(path: Path) -> bool:
     """Whether a WAV file holds less than its header promises."""
     with path.open("rb") as file:
-        head = file.read(8)
-    return head.startswith(b"RIFF") and int.from_bytes(head[4:], "little") > path.stat().st_size
+        return _promised_end(file) > path.stat().st_size
 
 
 def from_array(samples: np.ndarray, sample_rate: int) -> np.ndarray:
@@ -69,6 +68,22 @@ def write_wav(path: Path, samples: np.ndarray) -> None:
     with path.open("wb") as file, wave.open(file, "wb") as wav:
         wav.setparams((1, 2, RATE, len(samples), "NONE", ""))
         wav.writeframes(np.round(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes())
+
+
+def _promised_end(file: BufferedReader) -> int:
+    """Where a WAV file's header says that its samples end; 0 for any other file."""
+    chunk = re.match(rb"RIFF....WAVE.*?data(....)", file.peek(), re.DOTALL)
+    return chunk.end() + int.from_bytes(chunk[1], "little") if chunk else 0
+
+
+def _has_more_than_promised(file: BufferedReader) -> bool:
+    """Streaming recorders leave a wrong length. After a right one come tags, or nothing."""
+    if not (end := _promised_end(file)):
+        return False
+    file.seek(end + end % 2)
+    following = file.read(4)
+    file.seek(0)
+    return not re.fullmatch(rb"|[A-Za-z_][A-Za-z0-9 ]{3}|ID3.|TAG.", following, re.DOTALL)
 
 
 def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[np.ndarray]:
