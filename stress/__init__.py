@@ -5,6 +5,7 @@
 'WSW'
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from stress.errors import LexstressError
     from stress.score.result import Result, SyllableResult, WordResult
     from stress.score.scorer import Scorer
+
+# onnxruntime's wheels report to Microsoft unless this is set before they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = ["LexstressError", "Result", "Scorer", "SyllableResult", "WordResult"]
 _HOMES = {"LexstressError": "stress.errors", "Scorer": "stress.score.scorer"}

@@ -1,4 +1,4 @@
-"""The one place that runs onnxruntime."""
+"""Running a model folder's networks with onnxruntime."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ class OnnxModel:
     """A network on one thread: workers share the cores, and the result is the same for any --nj."""
 
     def __init__(self, path: Path) -> None:
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for a program that loaded it before us
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4

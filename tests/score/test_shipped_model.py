@@ -87,6 +87,13 @@ def test_one_scorer_serves_several_threads(scorer, banana):
     assert all(result == results[0] for result in results)
 
 
+def test_onnxruntimes_telemetry_is_off_before_it_loads():
+    code = "import os, sys, stress\n"
+    code += "print(os.getenv('ORT_DISABLE_TELEMETRY'), 'onnxruntime' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], env={}, capture_output=True, text=True)
+    assert done.stdout.split() == ["1", "False"]
+
+
 def test_a_folder_that_is_no_model_raises(tmp_path):
     with pytest.raises(LexstressError, match="not a model folder"):
         Scorer(tmp_path)
