@@ -42,6 +42,10 @@ class ContextFree:
         return frames if np.array_equal(pdfs, self.typical_pdfs.ravel()) else frames[:, pdfs]
 
 
+def is_vowel(phones: np.ndarray) -> np.ndarray:
+    return (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
+
+
 def state_scores(model: AcousticModel, frames: np.ndarray) -> np.ndarray:
     """[frames, phones, STATES]: how well each state fits each frame, free of any text."""
     return model.scores(frames, model.typical_pdfs.ravel()).reshape(len(frames), -1, STATES)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS
+from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS, is_vowel
 from stress.align.graph import OTHER_SOUND
 from stress.align.states import StatePath
 
@@ -18,14 +18,14 @@ def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
     """A row for each word of the path: how its phones fit, against the best that any could."""
     lengths = path.durations.sum(axis=1)
     starts = np.cumsum(lengths) - lengths
-    phones = np.array([node.phone for node in path.nodes])
+    phones = path.phones
     spoken = np.repeat(phones, lengths)
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(spoken), _BLOCK))
     own, best_vowel, silence = np.hstack([_fits(free_scores[b], spoken[b]) for b in blocks])
     mean, peak = np.add.reduceat(own, starts) / lengths, np.maximum.reduceat(own, starts)
     vowel_like = np.add.reduceat(best_vowel, starts) / lengths
     silent = np.add.reduceat(silence > -1, starts, dtype=int) / lengths
-    vowel = (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
+    vowel = is_vowel(phones)
     other = np.array([node.unit == OTHER_SOUND for node in path.nodes]) * lengths
 
     inside = np.flatnonzero([node.place is not None for node in path.nodes])

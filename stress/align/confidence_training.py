@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from stress.align.aligner import Aligner
-from stress.align.alignment import AlignedWord
+from stress.align.alignment import AlignedWord, Alignment
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
@@ -71,9 +71,7 @@ def _examples_of(
     random: alter.Random,
 ) -> Iterator[Example]:
     def judged(sound: Recording, text: list[Word], truth: dict[int, bool]) -> Iterator[Example]:
-        aligned, evidence = aligner.align_with_evidence(sound, text)
-        pairs = zip(aligned, evidence, strict=True)
-        return ((row, truth[word.index]) for word, row in pairs if word.index in truth)
+        return _labelled(*aligner.align_with_evidence(sound, text), truth)
 
     def another(word: Word) -> Word:
         others = (vocabulary[i] for i in random.permutation(len(vocabulary)))
@@ -82,11 +80,10 @@ def _examples_of(
     recording, words = utterance.recording(), lexicon.words(utterance.text)
     scores = utterance.custom.get("expert_accuracy") or [[_WELL_SAID]] * len(words)
     said = {index: True for index, score in enumerate(scores) if np.median(score) >= _WELL_SAID}
-    yield from judged(recording, words, said)
+    alignment, evidence = aligner.align_with_evidence(recording, words)
+    yield from _labelled(alignment, evidence, said)
     long_words = [
-        word
-        for word in aligner.align(recording, words)
-        if word.index in said and len(word.pronunciation.phones) > 3
+        word for word in alignment if word.index in said and len(word.pronunciation.phones) > 3
     ]
     for position in random.permutation(len(long_words))[:3]:
         word = long_words[position].word
@@ -105,6 +102,13 @@ def _examples_of(
     if random.random() < 0.3:
         text = [another(word) for word in words[: 1 + len(words) // 2]]
         yield from judged(recording, text, dict.fromkeys(range(len(text)), False))
+
+
+def _labelled(
+    alignment: Alignment, evidence: np.ndarray, truth: dict[int, bool]
+) -> Iterator[Example]:
+    pairs = zip(alignment, evidence, strict=True)
+    return ((row, truth[word.index]) for word, row in pairs if word.index in truth)
 
 
 def _alone(recording: Recording, word: AlignedWord, random: alter.Random) -> Recording:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stress.align.acoustic import PHONE_IDS, SILENCE_ID, VOWEL_IDS
+from stress.align.acoustic import PHONE_IDS, SILENCE_ID, is_vowel
 from stress.align.alignment import Phone
 from stress.align.states import StatePath
 from stress.encoder.encoder import level_db, log_mel
@@ -46,9 +46,9 @@ def timed_phones(recording: Recording, path: StatePath, reach: Reach) -> list[Ph
 
 def _refined(mel: np.ndarray, path: StatePath, reach: Reach) -> np.ndarray:
     lengths = path.durations.sum(axis=1)
-    phones = np.array([node.phone for node in path.nodes])
+    phones = path.phones
     edges = np.cumsum(lengths)[:-1]
-    vowel = (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
+    vowel = is_vowel(phones)
     smooth = vowel[1:] & (vowel | np.isin(phones, _GLIDES))[:-1]
     into_silence = phones[1:] == SILENCE_ID
     ends = vowel[:-1] & ~vowel[1:]

@@ -23,6 +23,10 @@ class StatePath:
     nodes: list[Node]
     durations: np.ndarray
 
+    @property
+    def phones(self) -> np.ndarray:
+        return np.array([node.phone for node in self.nodes])
+
 
 class StateGraph:
     """A phone graph with each node replaced by its HMM, once for each context that changes it.

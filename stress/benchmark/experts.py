@@ -9,8 +9,8 @@ from scipy.stats import rankdata
 
 from stress.benchmark.listeners import Heard
 from stress.evaluate.metrics import Interval, bootstrap
+from stress.features.labels import FULL_MARKS
 
-FULL_MARKS = 10
 ADULT = 18
 
 

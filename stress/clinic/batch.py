@@ -12,8 +12,7 @@ from stress.clinic.clips import Clip, make_clips
 from stress.clinic.outcome import Outcome, measure
 from stress.errors import LexstressError
 from stress.jobs import Jobs
-from stress.lexicon.dictionary import Word
-from stress.lexicon.targets import Target
+from stress.lexicon.targets import unread_targets
 from stress.score.result import Result
 from stress.score.scorer import Boundaries, Scorer
 from stress.score.verdict import unscorable
@@ -110,7 +109,7 @@ def _score(setup: _Setup, trial: Trial, boundaries: Boundaries | None) -> Scored
     with suppress(LexstressError):  # the scorer gives the reason
         targets = scorer.targets(trial.text, trial.pattern, trial.phones)
     if trial.fault:
-        unread = [Target(Word(token, (), "user")) for token in trial.text.split() or [""]]
+        unread = unread_targets(trial.text)
         result = Result(
             tuple(unscorable(i, t, trial.fault) for i, t in enumerate(targets or unread))
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from stress.lexicon.dictionary import Word
 
-_EXPERT_RIGHT = 10  # speechocean762's mark for the right stress
+FULL_MARKS = 10  # from one of speechocean762's experts
 
 
 def dictionary_label(word: Word) -> str | None:
@@ -44,7 +44,7 @@ def word_labels(
         if continuous and word.key in settings["function_words"]:
             label = "0"
         elif label and len(label) > 1:
-            said_wrongly = scores and median(scores) < _EXPERT_RIGHT
+            said_wrongly = scores and median(scores) < FULL_MARKS
             if said_wrongly or (training and is_homograph(word, settings)):
                 label = None
         labels.append(digits or label)

@@ -51,6 +51,11 @@ def matches(goal: str, heard: str) -> bool:
     return all(digit == EITHER or letter == "WS"[int(digit)] for digit, letter in pairs)
 
 
+def unread_targets(text: str) -> list[Target]:
+    """Stand-ins that give a failed trial its rows: one for each token, and at least one."""
+    return [Target(Word(token, (), "user")) for token in text.split() or [""]]
+
+
 def read_targets(
     lexicon: Lexicon, text: str, pattern: str | None = None, phones: str | None = None
 ) -> list[Target]:

@@ -12,7 +12,7 @@ from stress.align.nuclei import find_syllables, holds_speech
 from stress.classify.model import Model
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
-from stress.lexicon.targets import Target, read_targets
+from stress.lexicon.targets import Target, read_targets, unread_targets
 from stress.score import verdict
 from stress.score.result import Result, WordResult
 from stress.sound.audio import from_array, is_cut_short, read_audio
@@ -68,7 +68,7 @@ class Scorer:
         """
         if isinstance(audio, np.ndarray) and not sample_rate:
             raise TypeError("an array of samples needs its sample_rate")
-        targets = [Target(Word(token, (), "user")) for token in (text or "").split() or [""]]
+        targets = unread_targets(text or "")
         recording = None
         try:
             if text and text.strip():

@@ -221,7 +221,7 @@ def _cepstra(ark: Path, example: Example) -> np.ndarray:
 
 
 def _segments(path: StatePath | None) -> Segments | None:
-    return np.column_stack([[node.phone for node in path.nodes], path.durations]) if path else None
+    return np.column_stack([path.phones, path.durations]) if path else None
 
 
 def _equal_segments(example: Example) -> Segments | None:

@@ -19,14 +19,13 @@ from stress.classify.encoder import encoder_of
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
 from stress.features.encoder import word_features
-from stress.features.labels import word_labels
+from stress.features.labels import FULL_MARKS, word_labels
 from stress.lexicon.dictionary import Lexicon, Word
 from stress.lexicon.phones import Pronunciation
 from stress.sound import alter
 from stress.sound.recording import Recording
 
 RATED = "rated"  # the kind of a word that experts marked: it is for calibration alone
-_EXPERT_RIGHT = 10
 _SURE = 0.2  # a word aligned with less confidence teaches nothing
 _MONOSYLLABLES_KEPT = 0.15
 _PSOLA_KINDS = {"same": 0.08, "citation": 0.43, "moved": 0.21, "levelled": 0.28}
@@ -89,9 +88,7 @@ class _Maker:
         labelled: list[tuple[AlignedWord, str]] = []
         for word in alignment:
             label = given[word.index] or ""
-            objections = (
-                float(np.mean(np.less(marks[word.index], _EXPERT_RIGHT))) if marks else None
-            )
+            objections = float(np.mean(np.less(marks[word.index], FULL_MARKS))) if marks else None
             if len(word.pronunciation.stress) > 1 and marks:
                 rated = self._example(recording, word, UNKNOWN, RATED, speaker)
                 yield replace(rated, objections=objections)
