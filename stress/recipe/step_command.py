@@ -60,21 +60,36 @@ def run(args: argparse.Namespace) -> None:
     context = Context.from_arguments(given, log_dir / args.name)
     context.stage = _STAGE_OF.get(output)
     context.makers = {paths[name]: _STAGE_OF[name] for name in inputs if name in _STAGE_OF}
-    _stop_tidily(given.parent)
-    with _logging_to(log_dir / f"{args.name}.log"), context.jobs:
+    with _stopping_tidily(given.parent), _logging_to(log_dir / f"{args.name}.log"), context.jobs:
         for folder in context.makers:
             if not folder.is_dir():
                 raise context.missing(folder)
         step.run(context, **paths)
 
 
-def _stop_tidily(parent: int | None) -> None:
+@contextmanager
+def _stopping_tidily(parent: int | None) -> Iterator[None]:
     """`kill`, or the end of run.sh, acts as Ctrl-C: workers stop, and Slurm jobs are cancelled."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
     if parent:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         if os.getppid() != parent:
             raise KeyboardInterrupt
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _interrupt(*_: object) -> None:
+    """A library may swallow the exception, so it is raised again until the step is unwinding."""
+    signal.signal(signal.SIGALRM, _interrupt)
+    signal.setitimer(signal.ITIMER_REAL, 0.1)
+    error = sys.exception()
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    if not error:
+        raise KeyboardInterrupt
 
 
 @contextmanager
