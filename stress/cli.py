@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from stress.errors import LexstressError
-from stress.threads import one_thread_each
+from stress.process import collect_seldom, one_thread_each
 
 # Each module has `add_arguments(parser)` and `run(args)`.
 COMMANDS = {
@@ -29,6 +29,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     one_thread_each()
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
     words = list(sys.argv[1:] if argv is None else argv)

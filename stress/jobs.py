@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Any, Generic, Self, TextIO, TypeVar
 
 from stress.errors import LexstressError
-from stress.threads import one_thread_each
+from stress.process import collect_seldom, one_thread_each
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -106,8 +105,7 @@ class Jobs:
 
             results = run_on_slurm(name, jobs, self.nj, self._slurm, self._log_dir / "slurm")
         elif self.nj == 1 or len(jobs) == 1:
-            # As from a worker, so that --nj changes nothing: kalpy's statistics lose digits here.
-            results = (pickle.loads(pickle.dumps(job(), protocol=5)) for job in jobs)
+            results = (job() for job in jobs)
         else:
             results = self._in_pool(name, jobs)
         sizes = [size(job.task) for job in jobs]
@@ -156,6 +154,7 @@ class Jobs:
 
 
 def _start_worker() -> None:
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

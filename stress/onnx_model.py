@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from stress.errors import LexstressError
 
@@ -12,6 +11,8 @@ class OnnxModel:
     """A network on one thread: workers share the cores, and the result is the same for any --nj."""
 
     def __init__(self, path: Path) -> None:
+        import onnxruntime
+
         onnxruntime.disable_telemetry_events()  # for a program that loaded it before us
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

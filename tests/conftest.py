@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from stress.threads import one_thread_each
+from stress.process import one_thread_each
 
 one_thread_each()
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

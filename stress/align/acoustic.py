@@ -11,9 +11,6 @@ PHONE_IDS = {phone: index for index, phone in enumerate(PHONES)}
 SILENCE_ID = PHONE_IDS[SILENCE]
 VOWEL_IDS = slice(PHONE_IDS[VOWELS[0]], PHONE_IDS[VOWELS[-1]] + 1)
 
-# For each state: its pdf, the cost of staying, and the cost of leaving.
-Hmm = tuple[tuple[int, float, float], ...]
-
 
 class AcousticModel(Protocol):
     """`frames` has a row for each 10 ms, in whatever form the model likes."""
@@ -21,8 +18,11 @@ class AcousticModel(Protocol):
     uses_context: bool
     # [phones, STATES]: the pdfs that stand for each phone when its neighbours are unknown.
     typical_pdfs: np.ndarray
+    # [(stay, leave), pdfs]
+    transition_costs: np.ndarray
 
-    def hmm(self, left: int, phone: int, right: int) -> Hmm: ...
+    def pdfs(self, lefts: np.ndarray, phones: np.ndarray, rights: np.ndarray) -> np.ndarray:
+        """[phones, STATES]: the pdfs of each phone between its two neighbours."""
 
     def scores(self, frames: np.ndarray, pdfs: np.ndarray) -> np.ndarray:
         """[frames, pdfs]: log-likelihoods, scaled to weigh rightly against the graph's costs."""
@@ -32,11 +32,13 @@ class ContextFree:
     """The part of a model whose frames already hold a score for each state of each phone."""
 
     uses_context = False
-    typical_pdfs = np.arange(len(PHONES) * STATES).reshape(-1, STATES)
-    _hmms = tuple(tuple((pdf, 0.0, 0.0) for pdf in pdfs) for pdfs in typical_pdfs.tolist())
 
-    def hmm(self, left: int, phone: int, right: int) -> Hmm:
-        return self._hmms[phone]
+    def __init__(self, states: int = STATES) -> None:
+        self.typical_pdfs = np.arange(len(PHONES) * states).reshape(-1, states)
+        self.transition_costs = np.zeros((2, self.typical_pdfs.size))
+
+    def pdfs(self, lefts: np.ndarray, phones: np.ndarray, rights: np.ndarray) -> np.ndarray:
+        return self.typical_pdfs[phones]
 
     def scores(self, frames: np.ndarray, pdfs: np.ndarray) -> np.ndarray:
         return frames if np.array_equal(pdfs, self.typical_pdfs.ravel()) else frames[:, pdfs]

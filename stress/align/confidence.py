@@ -8,6 +8,7 @@ import numpy as np
 from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS, is_vowel
 from stress.align.graph import OTHER_SOUND
 from stress.align.states import StatePath
+from stress.arrays import starts_of
 
 _BLOCK = 3000  # frames at a time, so that memory stays flat
 _WORST_FIT = -10.0
@@ -17,7 +18,7 @@ _NEIGHBOURS = 3  # words on each side: a short word says little alone
 def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
     """A row for each word of the path: how its phones fit, against the best that any could."""
     lengths = path.durations.sum(axis=1)
-    starts = np.cumsum(lengths) - lengths
+    starts = starts_of(lengths)
     phones = path.phones
     spoken = np.repeat(phones, lengths)
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(spoken), _BLOCK))
@@ -28,9 +29,7 @@ def word_evidence(path: StatePath, free_scores: np.ndarray) -> np.ndarray:
     vowel = is_vowel(phones)
     other = np.array([node.unit == OTHER_SOUND for node in path.nodes]) * lengths
 
-    inside = np.flatnonzero([node.place is not None for node in path.nodes])
-    words = [node.place.word for node in path.nodes if node.place]
-    firsts = np.flatnonzero(np.diff(words, prepend=-1))
+    inside, firsts = path.word_nodes
     first_node, last_node = inside[firsts], inside[np.append(firsts[1:], len(inside)) - 1]
 
     def total(values: np.ndarray) -> np.ndarray:

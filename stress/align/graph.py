@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from math import inf
 from typing import NamedTuple
+
+import numpy as np
 
 from stress.align.acoustic import PHONE_IDS, SILENCE_ID
 from stress.lexicon.dictionary import Word
@@ -16,7 +20,7 @@ OTHER_SOUND = ANY_VOWEL + 1
 
 # Every whole path gains this for each phone, so it changes no choice among them. It stops the beam
 # from losing a poorly said word's path to one that idles in "other sound".
-_PROGRESS = 5.0
+_PROGRESS = 3.0
 
 # Nodes that a path may have just left, each with the cost of going on from there.
 Exits = list[tuple[int, float]]
@@ -50,6 +54,9 @@ class Node(NamedTuple):
     place: Place | None
 
 
+_SILENCE, _OTHER = Node(SILENCE_ID, SILENCE_ID, None), Node(OTHER_SOUND, SILENCE_ID, None)
+
+
 @dataclass
 class PhoneGraph:
     """No stress mark or target shapes the graph, so none can steer the alignment."""
@@ -57,6 +64,7 @@ class PhoneGraph:
     costs: Costs
     nodes: list[Node] = field(default_factory=list)
     arrivals: list[Exits] = field(default_factory=list)
+    entry_costs: list[float] = field(default_factory=list)  # on top of each arrival's own
     finals: Exits = field(default_factory=list)
 
     @classmethod
@@ -68,48 +76,66 @@ class PhoneGraph:
             for pronunciation in word.pronunciations:
                 variants.setdefault(pronunciation.phones, pronunciation)
             if variants:
-                ends = [end for way in variants.values() for end in graph._word(exits, index, way)]
                 reward = _PROGRESS * min(map(len, variants)) if costs.other_sound < inf else 0
-                exits = graph._gap(_plus(ends, -reward))
+                ends = (graph._word(exits, index, way, reward) for way in variants.values())
+                exits = graph._gap(list(chain.from_iterable(ends)))
         graph.finals = exits
         return graph
 
-    def _add(self, exits: Exits, unit: int, phone: int, place: Place | None = None) -> Exits:
-        if not exits:
+    @cached_property
+    def units_and_phones(self) -> np.ndarray:
+        return np.array([[node.unit for node in self.nodes], [node.phone for node in self.nodes]])
+
+    @cached_property
+    def arcs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Sources, targets and costs. The number after the last node is the start, or the end."""
+        arrivals = [*self.arrivals, self.finals]
+        flat = np.fromiter(chain.from_iterable(chain.from_iterable(arrivals)), float)
+        targets = np.arange(len(arrivals)).repeat(list(map(len, arrivals)))
+        costs = flat[1::2] + np.array([*self.entry_costs, 0])[targets]
+        return flat[::2].astype(int) % len(arrivals), targets, costs
+
+    def _add(self, exits: Exits, cost: float, node: Node) -> Exits:
+        if not exits or cost == inf:
             return []
-        self.nodes.append(Node(unit, phone, place))
-        self.arrivals.append(list(exits))
+        self.nodes.append(node)
+        self.arrivals.append(exits)
+        self.entry_costs.append(cost)
         return [(len(self.nodes) - 1, 0.0)]
 
     def _gap(self, exits: Exits) -> Exits:
         """Before, between and after words: silence and other sound, in any order, or nothing."""
-        silence = self._add(_plus(exits, self.costs.pause), SILENCE_ID, SILENCE_ID)
-        other = self._add(_plus(exits + silence, self.costs.other_sound), OTHER_SOUND, SILENCE_ID)
-        self.arrivals[silence[0][0]] += other
+        silence = self._add(exits, self.costs.pause, _SILENCE)
+        other = self._add(exits + silence, self.costs.other_sound, _OTHER)
+        if silence and other:
+            self.arrivals[silence[0][0]] = exits + _plus(other, -self.costs.pause)
         return exits + silence + other
 
-    def _word(self, exits: Exits, index: int, pronunciation: Pronunciation) -> Exits:
+    def _word(self, exits: Exits, index: int, way: Pronunciation, reward: float) -> Exits:
+        """`reward` is shared among the phones, and one that is left out earns its share too."""
+        step = -reward / len(way.phones)
         skipping: Exits = []
         ends: Exits = []
-        for number, phones in enumerate(pronunciation.syllables):
-            previous = ends
-            ends = self._syllable(exits + skipping, phones, Place(index, pronunciation, number))
-            skipping = _plus(exits, self.costs.dropped_syllable)
-            if number < len(pronunciation.syllables) - 1:
-                pause = self._add(_plus(ends, self.costs.pause_in_word), SILENCE_ID, SILENCE_ID)
-                exits = ends + pause
-        return ends + _plus(previous, self.costs.dropped_syllable)
+        for number, phones in enumerate(way.syllables):
+            previous, dropped = ends, self.costs.dropped_syllable + step * len(phones)
+            ends = self._syllable(exits + skipping, phones, Place(index, way, number), step)
+            skipping = _plus(exits, dropped)
+            if number < len(way.syllables) - 1:
+                exits = ends + self._add(ends, self.costs.pause_in_word, _SILENCE)
+        return ends + _plus(previous, dropped)
 
-    def _syllable(self, exits: Exits, phones: tuple[str, ...], place: Place) -> Exits:
+    def _syllable(self, exits: Exits, phones: tuple[str, ...], place: Place, step: float) -> Exits:
         after_vowel = False
         for label in phones:
             phone = PHONE_IDS[label]
-            ends = self._add(exits, phone, phone, place)
+            ends = self._add(exits, step, Node(phone, phone, place))
             if label in VOWELS:
-                ends += self._add(_plus(exits, self.costs.other_vowel), ANY_VOWEL, phone, place)
+                ends += self._add(
+                    exits, step + self.costs.other_vowel, Node(ANY_VOWEL, phone, place)
+                )
                 after_vowel = True
             elif label == "R" and after_vowel:
-                ends += _plus(exits, self.costs.dropped_r)
+                ends += _plus(exits, step + self.costs.dropped_r)
             exits = ends
         return exits
 

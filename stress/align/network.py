@@ -16,6 +16,7 @@ class NetworkModel(ContextFree):
     FILES = (Encoder.FILE, "phones.onnx")
 
     def __init__(self, encoder: Encoder, network: OnnxModel) -> None:
+        super().__init__()
         self.encoder = encoder
         self._network = network
 
@@ -33,7 +34,7 @@ class NetworkModel(ContextFree):
             heard = self._network(
                 states=encoding.states(window)[None], mel=encoding.mel[None, start:end]
             )
-            result[first:last] = np.maximum(heard[0][0, first - start : last - start], FLOOR)
+            heard[0][0, first - start : last - start].clip(FLOOR, 0, out=result[first:last])
         # Silence has no parts to tell apart.
         silence = result[:, SILENCE_ID * STATES : (SILENCE_ID + 1) * STATES]
         silence[:] = silence[:, 1:2]

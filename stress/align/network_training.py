@@ -12,23 +12,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from stress.align.acoustic import STATES
 from stress.align.aligner import Aligner, Description
 from stress.align.network import NetworkModel
 from stress.align.network_examples import Clip, altered_clips
 from stress.corpus.utterances import Utterance, in_shards, read_utterances
-from stress.encoder.build import build_encoder, download_weights, quantise
-from stress.encoder.encoder import BANDS, STRIDE, Encoder, log_mel
+from stress.encoder.build import build_encoder, download_weights
+from stress.encoder.encoder import BANDS, PHONE_LAYERS, STRIDE, Encoder, log_mel
 from stress.errors import LexstressError
 from stress.jobs import Jobs
-from stress.learn.export import export_onnx
+from stress.learn.export import export_onnx, quantise
 from stress.learn.trainer import Schedule, train
 from stress.lexicon.dictionary import Lexicon
+from stress.lexicon.phones import PHONES
 from stress.sound.recording import Recording
 
 log = logging.getLogger(__name__)
 # Read speech follows its text, so the teacher is held to it.
 _TEACHER = Description("gmm", {"pause": 1.0}, [40.0, 400.0])
-_LAYERS = [1, 2]  # of the encoder, from 0: the earlier for timing, the later for identity
 _BYTE_SCALE = 16  # states are cached as bytes, in sixteenths
 _CROP, _BATCH = 48, 32  # encoder states in a training excerpt, and excerpts in a batch
 _SHARDS_HELD = 24
@@ -47,7 +48,7 @@ class PhoneNetwork(nn.Module):
         self.upsample = nn.Linear(width, STRIDE * fine)
         self.spectrum = nn.Linear(3 * BANDS, fine)
         self.fine = nn.ModuleList([_Block(fine), _Block(fine)])
-        self.output = nn.Linear(fine, NetworkModel.typical_pdfs.size)
+        self.output = nn.Linear(fine, len(PHONES) * STATES)
 
     def logits(self, chosen_layers: Tensor, mel: Tensor) -> Tensor:
         hidden = self.project(chosen_layers)
@@ -60,7 +61,7 @@ class PhoneNetwork(nn.Module):
         return self.output(hidden)
 
     def forward(self, states: Tensor, mel: Tensor) -> Tensor:
-        chosen = torch.cat([states[:, :, layer] for layer in _LAYERS], dim=2)
+        chosen = torch.cat([states[:, :, layer] for layer in PHONE_LAYERS], dim=2)
         limit = 127 / _BYTE_SCALE
         return self.logits(chosen.clamp(-limit, limit), mel).log_softmax(dim=-1)
 
@@ -115,7 +116,7 @@ def train_network(
     log.info("the network's loss on its training speech: %.3f", history[-1].loss)
     shutil.rmtree(cache)
     inputs = {
-        "states": torch.zeros(1, 10, settings["layers"], state_size // len(_LAYERS)),
+        "states": torch.zeros(1, 10, settings["layers"], state_size // len(PHONE_LAYERS)),
         "mel": torch.zeros(1, 10 * STRIDE, BANDS),
     }
     free_axes = {"states": (1, 2), "mel": (1,), "log_posteriors": (1,)}
@@ -145,7 +146,7 @@ def _encode(
             encoding = encoder(Recording(clip.samples))
             truth = clip.states(len(encoding.mel))
             for window in encoding.windows:
-                chosen = encoding.states(window)[:, _LAYERS] * _BYTE_SCALE
+                chosen = encoding.states(window)[:, PHONE_LAYERS] * _BYTE_SCALE
                 states.append(
                     chosen.round().clip(-127, 127).astype(np.int8).reshape(len(chosen), -1)
                 )

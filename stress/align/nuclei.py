@@ -21,7 +21,8 @@ _PAUSE = 0.1  # seconds of silence that end a stretch of speech
 
 
 def holds_speech(free_scores: np.ndarray) -> bool:
-    vowel = free_scores[:, VOWEL_IDS].max(axis=(1, 2)) > free_scores[:, SILENCE_ID, 1]
+    above_silence = free_scores[:, VOWEL_IDS] > free_scores[:, SILENCE_ID, 1, None, None]
+    vowel = above_silence.reshape(len(free_scores), -1).any(axis=1)
     return bool(np.convolve(vowel, np.ones(_SHORTEST_SPEECH)).max() >= _SHORTEST_SPEECH)
 
 
@@ -45,8 +46,10 @@ def _is_pause(phone: Phone) -> bool:
 def _phone_loop() -> PhoneGraph:
     ids = range(len(PHONES))
     costs = [_VOWEL_COST if phone in VOWELS else _OTHER_COST for phone in PHONES]
-    arrivals = [[(before, costs[i]) for before in (START, *ids) if before != i] for i in ids]
-    return PhoneGraph(Costs(), [Node(i, i, None) for i in ids], arrivals, [(i, 0.0) for i in ids])
+    arrivals = [[(before, 0.0) for before in (START, *ids) if before != i] for i in ids]
+    return PhoneGraph(
+        Costs(), [Node(i, i, None) for i in ids], arrivals, costs, [(i, 0.0) for i in ids]
+    )
 
 
 def _as_word(index: int, phones: list[Phone]) -> AlignedWord:

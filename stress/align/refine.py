@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stress.align.acoustic import PHONE_IDS, SILENCE_ID, is_vowel
+from stress.align.acoustic import SILENCE_ID, is_vowel
 from stress.align.alignment import Phone
 from stress.align.states import StatePath
-from stress.encoder.encoder import level_db, log_mel
+from stress.encoder.encoder import levels_db, log_mel
 from stress.lexicon.phones import PHONES
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
-_GLIDES = [PHONE_IDS[phone] for phone in ("L", "R", "W", "Y")]
+_IS_GLIDE = np.array([phone in ("L", "R", "W", "Y") for phone in PHONES])
 _FIRST_FORMANT, _FORMANTS = slice(8, 36), slice(12, 60)  # mel bands
 # The share of a phone that its start, and its end, may give up: together, never all of it.
 _FROM_START, _FROM_END = 0.6, 0.35
@@ -49,10 +49,11 @@ def _refined(mel: np.ndarray, path: StatePath, reach: Reach) -> np.ndarray:
     phones = path.phones
     edges = np.cumsum(lengths)[:-1]
     vowel = is_vowel(phones)
-    smooth = vowel[1:] & (vowel | np.isin(phones, _GLIDES))[:-1]
+    smooth = vowel[1:] & (vowel | _IS_GLIDE[phones])[:-1]
     into_silence = phones[1:] == SILENCE_ID
     ends = vowel[:-1] & ~vowel[1:]
-    amplitude = 10 ** (level_db(mel, _FIRST_FORMANT) / 30)
+    first_formant, formants = levels_db(mel, _FIRST_FORMANT, _FORMANTS)
+    amplitude = 10 ** (first_formant / 30)
     moved = edges.astype(float)
 
     def candidates(chosen: np.ndarray, frames: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
@@ -64,7 +65,7 @@ def _refined(mel: np.ndarray, path: StatePath, reach: Reach) -> np.ndarray:
 
     for chosen, curve, frames in (
         (vowel[1:] & ~smooth, amplitude, reach.rise),
-        (ends & ~into_silence, -level_db(mel, _FORMANTS), reach.fall),
+        (ends & ~into_silence, -formants, reach.fall),
         (ends & into_silence, -amplitude, reach.fade),
     ):
         moved[chosen] = _steepest(curve, *candidates(chosen, frames))

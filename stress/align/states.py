@@ -2,131 +2,145 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from io import BytesIO
+from functools import cache, cached_property
 
 import numpy as np
 
-from stress.align.acoustic import SILENCE_ID, STATES, AcousticModel, Hmm
-from stress.align.graph import ANY_VOWEL, OTHER_SOUND, START, Node, PhoneGraph
-
-# The stand-ins' pdfs are negative: `viterbi` scores them from all the others.
-_STAND_INS: dict[int, Hmm] = {
-    ANY_VOWEL: ((-4, 0, 0), (-3, 0, 0), (-2, 0, 0)),
-    OTHER_SOUND: ((-1, 0, 0),) * STATES,
-}
+from stress.align.acoustic import SILENCE_ID, AcousticModel
+from stress.align.graph import ANY_VOWEL, OTHER_SOUND, Node, PhoneGraph
+from stress.arrays import matching
+from stress.lexicon.phones import PHONES
 
 
 @dataclass(frozen=True)
 class StatePath:
-    """The nodes passed, and [nodes, STATES] frames spent in each of their states."""
+    """The nodes passed, and [nodes, states] frames spent in each of their states."""
 
     nodes: list[Node]
     durations: np.ndarray
 
-    @property
+    @cached_property
     def phones(self) -> np.ndarray:
         return np.array([node.phone for node in self.nodes])
+
+    @cached_property
+    def word_nodes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The places of the nodes that belong to words, and where each word begins among them."""
+        words = np.array([node.place.word if node.place else -1 for node in self.nodes])
+        inside = np.flatnonzero(words >= 0)
+        return inside, np.flatnonzero(np.diff(words[inside], prepend=-1))
 
 
 class StateGraph:
     """A phone graph with each node replaced by its HMM, once for each context that changes it.
 
-    State 0 is the start; HMM `h` has the states `1 + h * STATES` onwards. Every arc takes one
-    frame, and its output label is the state that it enters.
+    HMM `h` stands for the node `node_of[h]`, and has the row `pdfs[h]`. The stand-ins' pdfs are
+    negative, since `viterbi` scores them from all the others: any vowel's states, then other sound.
     """
 
     def __init__(self, graph: PhoneGraph, model: AcousticModel) -> None:
-        self.hmms: list[Hmm] = []
-        self.nodes: list[Node] = []
-        # Between HMMs: (from state, to state, cost). Then (final state, cost).
-        self.arcs: list[tuple[int, int, float]] = []
-        self.finals: list[tuple[int, float]] = []
+        self._nodes, self._model = graph.nodes, model
+        self._units, phones = graph.units_and_phones
+        sources, targets, self._costs = graph.arcs
         if model.uses_context:
-            self._expand_in_context(graph, model)
+            self._expand_in_context(np.append(phones, SILENCE_ID), sources, targets)
         else:
-            self._expand(graph, model)
+            self.node_of = np.arange(len(phones))
+            self.pdfs = self._pdfs(self.node_of, phones, phones)
+            self._sources, self._targets = sources, targets
 
-    def _expand(self, graph: PhoneGraph, model: AcousticModel) -> None:
-        for node in graph.nodes:
-            self._add_hmm(node, _STAND_INS.get(node.unit) or model.hmm(0, node.unit, 0))
-        lasts = [(STATES * (number + 1), hmm[-1][2]) for number, hmm in enumerate(self.hmms)]
-        lasts.append((0, 0.0))  # for START
-        self.arcs += [
-            (lasts[before][0], 1 + number * STATES, lasts[before][1] + cost)
-            for number, arrivals in enumerate(graph.arrivals)
-            for before, cost in arrivals
+    def _pdfs(self, nodes: np.ndarray, lefts: np.ndarray, rights: np.ndarray) -> np.ndarray:
+        units = self._units[nodes]
+        pdfs = self._model.pdfs(lefts, np.where(units < ANY_VOWEL, units, SILENCE_ID), rights)
+        pdfs[units == ANY_VOWEL] = np.arange(-1 - pdfs.shape[1], -1)
+        pdfs[units == OTHER_SOUND] = -1
+        return pdfs
+
+    def _expand_in_context(
+        self, context: np.ndarray, sources: np.ndarray, targets: np.ndarray
+    ) -> None:
+        """As in the phone graph, the number after the last stands for the start and the end."""
+        outside = len(self._nodes)
+        entered, lefts = _neighbours(targets, context[sources], outside)
+        exited, rights = _neighbours(sources, context[targets], outside)
+        ways_in, ways_out = matching(entered, exited)
+        nodes, lefts, rights = entered[ways_in], lefts[ways_in], rights[ways_out]
+        pdfs = self._pdfs(nodes, lefts, rights)
+        # Contexts that lead to the same HMM share it. A set of phones is the bits of one number.
+        hmms = np.ravel_multi_index(tuple(pdfs.T), (1 << 20,) * pdfs.shape[1], "wrap")
+        kept, right_sets = _merged(1 << rights, hmms, ways_in)
+        shared, left_sets = _merged(1 << lefts[kept], right_sets, hmms[kept], nodes[kept])
+        self.node_of, self.pdfs = nodes[kept[shared]], pdfs[kept[shared]]
+
+        def fitting(ends: np.ndarray, sets: np.ndarray, others: np.ndarray) -> list[np.ndarray]:
+            arcs, found = matching(ends, np.append(self.node_of, outside))
+            fits = (np.append(sets, -1)[found] >> context[others[arcs]] & 1).astype(bool)
+            return [arcs[fits], found[fits]]
+
+        leaving, befores = fitting(sources, right_sets[shared], targets)
+        entering, afters = fitting(targets, left_sets, sources)
+        before, after = matching(leaving, entering)
+        self._sources, self._targets = befores[before], afters[after]
+        self._costs = self._costs[leaving[before]]
+
+    def fst_text(self, entering: np.ndarray, staying: np.ndarray) -> str:
+        """In OpenFst's text format, given input labels in the shape of `pdfs`.
+
+        State 0 is the start, and the HMMs' states follow in order. Every arc takes one frame, and
+        its output label is the state that it enters.
+        """
+        states = np.arange(1, self.pdfs.size + 1).reshape(self.pdfs.shape)
+        known = self.pdfs >= 0
+        stay, leave = (costs[self.pdfs * known] * known for costs in self._model.transition_costs)
+        lasts = np.append(states[:, -1], 0)[self._sources]
+        between = np.append(leave[:, -1], 0)[self._sources] + self._costs
+        final = self._targets == len(states)
+        after = self._targets[~final]
+        arcs = [
+            (states, states, staying, stay),
+            (states[:, :-1], states[:, 1:], entering[:, 1:], leave[:, :-1]),
+            (lasts[~final], states[after, 0], entering[after, 0], between[~final]),
         ]
-        self.finals = [(lasts[before][0], lasts[before][1] + cost) for before, cost in graph.finals]
-
-    def _expand_in_context(self, graph: PhoneGraph, model: AcousticModel) -> None:
-        context = [node.phone for node in graph.nodes]
-        context.append(SILENCE_ID)  # for START
-        rights: list[set[int]] = [set() for _ in context]
-        for number, arrivals in enumerate(graph.arrivals):
-            for before, _ in arrivals:
-                rights[before].add(context[number])
-        for before, _ in graph.finals:
-            rights[before].add(SILENCE_ID)
-
-        firsts: dict[tuple[int, int], list[int]] = {}  # by node and left context
-        lasts: dict[tuple[int, int], list[tuple[int, float]]] = {}  # by node and right context
-        lasts.update({(START, right): [(0, 0.0)] for right in rights[START]})
-        for number, node in enumerate(graph.nodes):
-            lefts = sorted({context[before] for before, _ in graph.arrivals[number]})
-            # Contexts that lead to the same HMMs share them.
-            shared: dict[tuple[Hmm, tuple[int, ...]], int] = {}
-            for left in lefts:
-                by_hmm: dict[Hmm, list[int]] = {}
-                for right in sorted(rights[number]):
-                    hmm = _STAND_INS.get(node.unit) or model.hmm(left, node.unit, right)
-                    by_hmm.setdefault(hmm, []).append(right)
-                for hmm, its_rights in by_hmm.items():
-                    key = hmm, tuple(its_rights)
-                    if key not in shared:
-                        shared[key] = self._add_hmm(node, hmm)
-                        for right in its_rights:
-                            last = shared[key] + STATES - 1, hmm[-1][2]
-                            lasts.setdefault((number, right), []).append(last)
-                    firsts.setdefault((number, left), []).append(shared[key])
-
-        for number, arrivals in enumerate(graph.arrivals):
-            self.arcs += [
-                (last, first, leave + cost)
-                for before, cost in arrivals
-                for last, leave in lasts[before, context[number]]
-                for first in firsts[number, context[before]]
-            ]
-        for before, cost in graph.finals:
-            self.finals += [(last, leave + cost) for last, leave in lasts[before, SILENCE_ID]]
-
-    def _add_hmm(self, node: Node, hmm: Hmm) -> int:
-        first = 1 + len(self.hmms) * STATES
-        self.hmms.append(hmm)
-        self.nodes.append(node)
-        return first
-
-    @property
-    def pdfs(self) -> list[int]:
-        """Of each state but the start."""
-        return [pdf for hmm in self.hmms for pdf, _, _ in hmm]
-
-    def fst_text(self, entering: Sequence[int], staying: Sequence[int]) -> str:
-        """In OpenFst's text format, given each state's input labels in the order of `pdfs`."""
-        text, arc = BytesIO(), b"%d %d %d %d %.4f\n"
-        text.write(b"0 Infinity\n")  # the first line names the start state
-        steps = (step for hmm in self.hmms for step in hmm)
-        for state, (_, stay, leave) in enumerate(steps, 1):
-            text.write(arc % (state, state, staying[state - 1], state, stay))
-            if state % STATES:
-                text.write(arc % (state, state + 1, entering[state], state + 1, leave))
-        text.writelines(arc % (a, b, entering[b - 1], b, cost) for a, b, cost in self.arcs)
-        text.writelines(b"%d %.4f\n" % final for final in self.finals)
-        return text.getvalue().decode()
+        source, target, label, cost = (
+            np.concatenate(c, axis=None) for c in zip(*arcs, strict=True)
+        )
+        ends = zip(lasts[final].tolist(), between[final].tolist(), strict=True)
+        # The first line names the start state.
+        head = "0 Infinity\n" + "".join(f"{state} {price:.4f}\n" for state, price in ends)
+        return head + _lines(np.column_stack([source, target, label, target]), cost)
 
     def path(self, output_labels: Sequence[int]) -> StatePath:
-        visited = np.array(output_labels) - 1
-        starts = np.flatnonzero(np.diff(visited, prepend=-1))
-        durations = np.diff(starts, append=len(visited)).reshape(-1, STATES)
-        return StatePath(
-            [self.nodes[hmm] for hmm in visited[starts[::STATES]] // STATES], durations
-        )
+        width, visited = self.pdfs.shape[1], np.array(output_labels) - 1
+        starts = np.flatnonzero(np.append(True, visited[1:] != visited[:-1]))
+        durations = np.append(starts[1:], len(visited)) - starts
+        passed = self.node_of[visited[starts[::width]] // width].tolist()
+        return StatePath([self._nodes[node] for node in passed], durations.reshape(-1, width))
+
+
+def _neighbours(nodes: np.ndarray, phones: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
+    """The distinct pairs of a node under `count` and a phone beside it, in order."""
+    beside = np.zeros((count + 1, len(PHONES)), bool)
+    beside[nodes, phones] = True
+    return np.divmod(np.flatnonzero(beside[:count]), len(PHONES))
+
+
+def _merged(sets: np.ndarray, *keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One place for each distinct row of keys, in order of the last key, and its sets' union."""
+    order = np.lexsort(keys)
+    rows = np.array(keys)[:, order]
+    starts = np.flatnonzero(np.append(True, (rows[:, 1:] != rows[:, :-1]).any(axis=0)))
+    return order[starts], np.bitwise_or.reduceat(sets[order], starts)
+
+
+def _lines(numbers: np.ndarray, costs: np.ndarray) -> str:
+    """Each value is formatted once and then looked up, which is ten times as quick."""
+    distinct, which = np.unique(costs, return_inverse=True)
+    endings = np.array([b"%.6g\n" % cost for cost in distinct.tolist()], "S16")
+    fields = _numerals(int(numbers.max()).bit_length()).take(numbers)
+    padded = np.hstack([fields.view(np.uint8), endings.take(which)[:, None].view(np.uint8)])
+    return padded[padded > 0].tobytes().decode()
+
+
+@cache
+def _numerals(bits: int) -> np.ndarray:
+    return np.strings.add(np.arange(1 << bits).astype("S7"), b" ")

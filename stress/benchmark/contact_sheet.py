@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from stress.benchmark.scoring import Trial
 from stress.sound.audio import RATE
-from stress.sound.spectrum import frame_blocks, hann, power
+from stress.sound.spectrum import framed, hann, power
 
 _COLUMNS = 5
 _WINDOW, _HOP = 96, 32  # wide-band, to show formants
@@ -23,8 +23,8 @@ def draw_contact_sheet(trials: Sequence[tuple[Trial, str]], path: Path) -> None:
     for place, (trial, remark) in enumerate(trials, 1):
         axes, word = figure.add_subplot(rows, _COLUMNS, place), trial.words[0]
         recording = trial.utterance.recording()
-        frames = np.concatenate(list(frame_blocks(np.diff(recording.samples), _WINDOW, _HOP)))
-        decibels = 10 * np.log10(power(frames * hann(_WINDOW), 256) + 1e-10).T
+        frames = framed(np.pad(np.diff(recording.samples), _WINDOW // 2), _WINDOW, _HOP)
+        decibels = 10 * np.log10(power(frames, hann(_WINDOW), 256) + 1e-10).T
         extent, darkest = (0, recording.duration, 0, RATE / 2000), decibels.max()
         scale = {"cmap": "Greys", "vmin": darkest - 55, "vmax": darkest}
         axes.imshow(decibels, origin="lower", aspect="auto", extent=extent, **scale)

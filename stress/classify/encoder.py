@@ -14,7 +14,7 @@ from stress.classify.methods import CLASSIFIER, Method
 from stress.classify.model import ALIGNER
 from stress.encoder.encoder import Encoder
 from stress.errors import LexstressError
-from stress.features.encoder import word_features
+from stress.features.encoder import features_of
 from stress.onnx_model import OnnxModel
 from stress.sound.recording import Recording
 
@@ -32,8 +32,7 @@ class Classifier:
         heard = []
         for first in range(0, len(alignment), _WORDS_AT_A_TIME):
             words = alignment[first : first + _WORDS_AT_A_TIME]
-            features = [word_features(recording, self._encoder, word) for word in words]
-            heard += hear_words(self._network, features)
+            heard += hear_words(self._network, features_of(recording, self._encoder, words))
         return np.concatenate(heard)
 
 

@@ -13,9 +13,8 @@ from stress.clinic.outcome import Outcome, measure
 from stress.errors import LexstressError
 from stress.jobs import Jobs
 from stress.lexicon.targets import unread_targets
-from stress.score.result import Result
 from stress.score.scorer import Boundaries, Scorer
-from stress.score.verdict import unscorable
+from stress.score.verdict import failed
 from stress.sheet.trials import Trial
 
 # Small enough that the workers finish together, and large enough that handing over is free.
@@ -105,14 +104,11 @@ def _score_shard(task: tuple[_Setup, Shard]) -> list[Scored]:
 
 def _score(setup: _Setup, trial: Trial, boundaries: Boundaries | None) -> Scored:
     scorer = _scorer(setup)
-    targets = []
-    with suppress(LexstressError):  # the scorer gives the reason
-        targets = scorer.targets(trial.text, trial.pattern, trial.phones)
     if trial.fault:
-        unread = unread_targets(trial.text)
-        result = Result(
-            tuple(unscorable(i, t, trial.fault) for i, t in enumerate(targets or unread))
-        )
+        targets = unread_targets(trial.text)
+        with suppress(LexstressError):  # the row's own fault is the reason
+            targets = scorer.targets(trial.text, trial.pattern, trial.phones) or targets
+        result = failed(targets, trial.fault)
     else:
         result = scorer.score(
             trial.path,
@@ -126,9 +122,8 @@ def _score(setup: _Setup, trial: Trial, boundaries: Boundaries | None) -> Scored
     if result.recording is None:
         # Results are passed on, so they name a file as the sheet does, without the home folder.
         path = str(trial.path)
-        result = Result(
-            tuple(replace(w, reason=w.reason.replace(path, trial.audio)) for w in result.words)
-        )
-    outcome = Outcome(trial, measure(result, targets, boundaries or ()))
+        words = (replace(w, reason=w.reason.replace(path, trial.audio)) for w in result.words)
+        result = replace(result, words=tuple(words))
+    outcome = Outcome(trial, measure(result, boundaries or ()))
     clips = make_clips(result, outcome) if setup.with_clips else {}
     return Scored(outcome, clips, result.recording.file_duration if result.recording else None)

@@ -1,6 +1,6 @@
 """One trial, scored and measured."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -50,9 +50,7 @@ def has_pattern(word: WordResult) -> bool:
     return max(len(word.expected), len(word.heard)) > 1
 
 
-def measure(
-    result: Result, targets: Sequence[Target] = (), corrected: Container[int] = ()
-) -> tuple[MeasuredWord, ...]:
+def measure(result: Result, corrected: Container[int] = ()) -> tuple[MeasuredWord, ...]:
     aligned = {word.index: word for word in result.alignment}
     words = []
     for word in result.words:
@@ -60,7 +58,7 @@ def measure(
         if result.recording and word.verdict not in ("unscorable", "monosyllable"):
             syllables = measure_syllables(result.recording, aligned[word.index])
         measures = measure_word(syllables, word.expected) if syllables else _UNMEASURED
-        target = targets[word.index] if targets and has_pattern(word) else None
+        target = result.targets[word.index] if result.targets and has_pattern(word) else None
         words.append(MeasuredWord(word, measures, syllables, word.index in corrected, target))
     return tuple(words)
 

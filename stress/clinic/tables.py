@@ -1,18 +1,15 @@
-"""The result tables, as CSV files for programs and as one workbook for Excel."""
+"""The columns and rows of the result tables."""
 
-import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from stress.clinic.measures import SyllableMeasures
 from stress.clinic.outcome import MeasuredWord, Outcome, rounded
 from stress.clinic.raters import compare_raters
+from stress.clinic.spreadsheets import Row
 from stress.clinic.summary import MEASURES, Group, by_speaker, by_target, visits
-from stress.sheet.table import as_text
 from stress.sheet.trials import Sheet, Trial
 from stress.sheet.values import age_years
 
-Row = Sequence[str | float | None]
 _WORD_COLUMNS = (
     *("row", "audio", "word_index", "word", "expected", "heard", "verdict", "p_error", "reason"),
     *("confidence", "guessed", "corrected", *MEASURES, "segregated"),
@@ -98,45 +95,6 @@ def agreement_rows(outcomes: Sequence[Outcome], raters: Sequence[str]) -> Iterat
                 *(speaker, comparison.first, comparison.second, comparison.scale, found.n),
                 *(rounded(found.percent, 1), rounded(found.kappa, 3), confusion),
             )
-
-
-def write_csv(path: Path, rows: Iterable[Row]) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        # A pattern such as -SW is for programs to read, and stays as it is.
-        csv.writer(file).writerows(
-            [as_text(cell) if isinstance(cell, str) and cell.strip("-SW") else cell for cell in row]
-            for row in rows
-        )
-
-
-def write_workbook(path: Path, tables: Mapping[str, Iterable[Row]]) -> None:
-    """Every string is stored as text, so that Excel neither runs nor converts it."""
-    import xlsxwriter
-
-    options = {"constant_memory": True, "tmpdir": path.parent}
-    workbook = xlsxwriter.Workbook(path, options)
-    bold = workbook.add_format({"bold": True, "bottom": 1})
-    for name, rows in tables.items():
-        sheet = workbook.add_worksheet(name)
-        sheet.freeze_panes(1, 0)
-        for y, row in enumerate(rows):
-            for x, cell in enumerate(row):
-                if y == 0:
-                    sheet.set_column(
-                        x, x, 24 if cell in ("audio", "reason") else len(str(cell)) + 5
-                    )
-                if cell is None or cell == "":
-                    continue
-                if isinstance(cell, str):
-                    text = cell.encode(errors="replace").decode()  # a file's name may be any bytes
-                    sheet.write_string(y, x, text, bold if y == 0 else None)
-                else:
-                    sheet.write_number(y, x, cell)
-        sheet.autofilter(0, 0, y, x)
-    try:
-        workbook.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise error.args[0] from error
 
 
 def _sums(target: str, group: Group) -> Row:

@@ -4,14 +4,12 @@ import gzip
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from stress.sound.audio import read_audio
+from stress.errors import LexstressError
+from stress.sound.audio import RATE
 from stress.sound.recording import Recording
 
 RECORDINGS = "recordings.jsonl.gz"
@@ -51,9 +49,20 @@ class Utterance:
         return self.end - self.start
 
     def recording(self) -> Recording:
-        status = self.audio.stat()
-        samples = _decoded(self.audio, status.st_size, status.st_mtime_ns)
-        return Recording.cut(samples, self.start, self.end)
+        """From 16 kHz mono PCM, as stage 0 leaves it: a segment needs no other part of its file."""
+        import soundfile
+
+        try:
+            with soundfile.SoundFile(self.audio) as file:
+                if (file.samplerate, file.channels) != (RATE, 1):
+                    raise LexstressError(f"{self.audio}: not 16 kHz mono")
+                first = file.seek(round(self.start * RATE))
+                samples = file.read(
+                    -1 if self.end is None else round(self.end * RATE) - first, "float32"
+                )
+                return Recording(samples, first / RATE, file.frames / RATE)
+        except soundfile.LibsndfileError as error:
+            raise LexstressError(f"{self.audio}: missing or damaged") from error
 
 
 @dataclass(frozen=True)
@@ -130,9 +139,3 @@ def in_shards(utterances: Iterable[Utterance], seconds: float = 300) -> list[lis
 def read_json_lines(path: Path) -> Iterator[dict[str, Any]]:
     with gzip.open(path) as lines:
         yield from map(json.loads, lines)
-
-
-@lru_cache(maxsize=1)
-def _decoded(path: Path, *_version: int) -> np.ndarray:
-    """The last file is kept, as the segments of a long recording come one after another."""
-    return read_audio(path)

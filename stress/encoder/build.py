@@ -1,23 +1,21 @@
 """Cutting Whisper's encoder down to an 8-bit ONNX file that runs on a clip's own length."""
 
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from huggingface_hub import hf_hub_download
-from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from stress.encoder.encoder import BANDS, MAX_FRAMES
+from stress.encoder.encoder import BANDS, MAX_FRAMES, PHONE_LAYERS
 from stress.errors import LexstressError
-from stress.learn.export import export_onnx
+from stress.learn.export import export_onnx, quantise
 
 _HEAD_SIZE = 64  # in every Whisper model
+_POOL = 3
 Weights = dict[str, Tensor]
 
 
@@ -87,10 +85,18 @@ class WhisperEncoder(nn.Module):
         hidden = functional.gelu(self.second(_windows(hidden, stride=2)))
         hidden = hidden + self.positions[: hidden.shape[0]]
         outputs = []
-        for layer in self.layers:
-            hidden = layer(hidden)
+        for number, layer in enumerate(self.layers):
+            hidden = layer(hidden) if number <= max(PHONE_LAYERS) else _coarsely(layer, hidden)
             outputs.append(functional.layer_norm(hidden, self.positions.shape[1:]))
         return torch.stack(outputs, dim=1)
+
+
+def _coarsely(layer: nn.Module, hidden: Tensor) -> Tensor:
+    """A layer that is only ever averaged over a vowel does as well on a third of the states."""
+    count = hidden.shape[0]
+    padded = torch.arange((count + _POOL - 1) // _POOL * _POOL).clamp(max=count - 1)
+    pooled = hidden[padded].reshape(-1, _POOL, hidden.shape[1]).mean(dim=1)
+    return hidden + (layer(pooled) - pooled)[torch.arange(count) // _POOL]
 
 
 def _windows(frames: Tensor, stride: int) -> Tensor:
@@ -120,13 +126,3 @@ def build_encoder(
             module.smooth()
     export_onnx(network, path, {"mel": torch.zeros(100, BANDS)}, ["states"])
     quantise(path)
-
-
-def quantise(path: Path) -> None:
-    """Rewrite an ONNX file so that its matrix products run in 8 bits."""
-    logging.disable(logging.WARNING)  # the quantiser advises steps that change nothing here
-    try:
-        # Seven-bit weights cannot overflow on processors without VNNI.
-        quantize_dynamic(onnx.load(path), path, ["MatMul"], per_channel=True, reduce_range=True)
-    finally:
-        logging.disable(logging.NOTSET)

@@ -11,10 +11,12 @@ import numpy as np
 from stress.onnx_model import OnnxModel
 from stress.sound.audio import RATE
 from stress.sound.recording import Recording
-from stress.sound.spectrum import WINDOW, frame_blocks, hann, power
+from stress.sound.spectrum import WINDOW, framed, hann, power, stretches
 
 BANDS = 80
+ABOVE_RUMBLE = slice(2, BANDS)
 STRIDE = 2  # frames for each encoder state
+PHONE_LAYERS = [1, 2]  # the aligner's, from 0: the earlier for timing, the later for identity
 MAX_FRAMES = 1000
 _LONGEST = 600  # frames in a window: attention's cost grows with the square
 _OVERLAP = 20  # frames heard past a cut in running speech
@@ -85,24 +87,27 @@ class Encoding:
 
 def log_mel(recording: Recording) -> np.ndarray:
     """Whisper's input, padded to a whole number of encoder states."""
-    blocks = [
-        (np.log10(np.maximum(power(frames * hann(WINDOW), WINDOW) @ _filters(), _FLOOR)) + 4) / 4
-        for frames in frame_blocks(recording.samples)
-    ]
+    spectra = (power(framed(part), hann(WINDOW), WINDOW) for part in stretches(recording.samples))
+    blocks = [np.log10((block @ _filters()).clip(_FLOOR, np.inf)) / 4 + 1 for block in spectra]
     spare = -sum(map(len, blocks)) % STRIDE
     return np.concatenate([*blocks, blocks[-1][len(blocks[-1]) - spare :]])
 
 
-def level_db(mel: np.ndarray, bands: slice = slice(2, BANDS)) -> np.ndarray:
-    """Each frame's level in some bands of a `log_mel`: by default all but the rumble."""
-    blocks = (mel[start : start + MAX_FRAMES, bands] for start in range(0, len(mel), MAX_FRAMES))
-    sums = [np.exp(block * np.float32(4 * np.log(10))).sum(axis=1) for block in blocks]
-    return 10 * np.log10(np.concatenate(sums)) - 40
+def levels_db(mel: np.ndarray, *ranges: slice) -> np.ndarray:
+    """[ranges, frames]: the level in each range of a `log_mel`'s bands."""
+    inside = np.zeros((len(ranges), BANDS), np.float32)
+    for row, bands in zip(inside, ranges, strict=True):
+        row[bands] = 1
+    blocks = (mel[start : start + MAX_FRAMES] for start in range(0, len(mel), MAX_FRAMES))
+    sums = [inside @ np.exp(block * np.float32(4 * np.log(10))).T for block in blocks]
+    return 10 * np.log10(np.hstack(sums)) - 40
 
 
 def sound_windows(mel: np.ndarray) -> list[Window]:
     """Where the level stands out from the background, in pieces short enough to encode quickly."""
-    level = np.convolve(np.pad(level_db(mel), 2, "edge"), np.full(5, 0.2), "valid")
+    level = np.convolve(
+        np.pad(levels_db(mel, ABOVE_RUMBLE)[0], 2, "edge"), np.full(5, 0.2), "valid"
+    )
     background = np.partition(level, len(level) // 10)[len(level) // 10]
     loud = np.flatnonzero(level > max(level.max() - _SOUND_RANGE_DB, background + _ABOVE_NOISE_DB))
     windows = []

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from stress.align.alignment import Syllable
-from stress.features.matrices import runs
+from stress.arrays import runs, starts_of
 from stress.sound.pitch import Span
+from stress.sound.spectrum import framed
 
 _BLOCK = 64  # nuclei at a time: keeps the work in cache, and memory flat on long recordings
 
@@ -28,12 +28,12 @@ def nucleus_frames(
     firsts = runs(np.round(starts).astype(int) + (hop - window) // 2, counts, hop)
     if len(samples) < window:
         samples = np.pad(samples, (0, window - len(samples)))
-    return sliding_window_view(samples, window)[firsts.clip(0, len(samples) - window)], counts
+    return framed(samples, window, 1)[firsts.clip(0, len(samples) - window)], counts
 
 
 def highest_and_mean(pitch: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Of each run of `counts` frames, over its voiced ones; 0 and 0 where there are none."""
-    starts = np.cumsum(counts) - counts
+    starts = starts_of(counts)
     hertz = np.nan_to_num(pitch)
     voiced = np.maximum(1, np.add.reduceat(hertz > 0, starts, dtype=int))
     mean = np.add.reduceat(hertz, starts) / voiced

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.signal import ellip, sosfilt
 
 from stress.align.alignment import Alignment, Syllable, all_syllables
+from stress.arrays import starts_of
 from stress.features.frames import highest_and_mean, in_blocks, nucleus_frames
 from stress.features.medan import medan_pitch, without_harmonics
 from stress.features.nuclei import SYLLABIC_CONSONANTS
@@ -58,7 +59,7 @@ def _measure(
     spans = [syllable.vowel_span for syllable in syllables]
     window = round(settings["window_seconds"] * LOW_RATE)
     frames, counts = nucleus_frames(samples, LOW_RATE, spans, window // 2, window)
-    starts = np.cumsum(counts) - counts
+    starts = starts_of(counts)
     limits = settings["pitch_floor"], settings["pitch_ceiling"]
     return np.column_stack(
         [

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from stress.arrays import runs, starts_of
+
 
 @dataclass(frozen=True)
 class Matrices:
@@ -30,7 +32,7 @@ class Matrices:
 
     @cached_property
     def starts(self) -> np.ndarray:
-        return np.cumsum(self.lengths) - self.lengths
+        return starts_of(self.lengths)
 
     def take(self, chosen: np.ndarray) -> "Matrices":
         lengths = self.lengths[chosen]
@@ -39,9 +41,3 @@ class Matrices:
     def means(self) -> np.ndarray:
         """The mean row of each matrix. None may be empty."""
         return np.add.reduceat(self.values, self.starts) / self.lengths[:, None].astype(np.float32)
-
-
-def runs(starts: np.ndarray, lengths: np.ndarray, step: int = 1) -> np.ndarray:
-    """`lengths[i]` numbers counting up by `step` from each `starts[i]`, end to end."""
-    before = np.cumsum(lengths) - lengths
-    return np.repeat(starts - before * step, lengths) + np.arange(lengths.sum()) * step

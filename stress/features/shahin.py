@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from stress.align.alignment import Alignment, Syllable, all_syllables
+from stress.arrays import starts_of
 from stress.features.frames import highest_and_mean, in_blocks, nucleus_frames
 from stress.sound.audio import RATE
 from stress.sound.pitch import pitch_tracks
@@ -38,7 +39,7 @@ def _measure(
     spans = [syllable.vowel_span for syllable in syllables]
     # The Teager operator looks one sample to each side.
     frames, counts = nucleus_frames(recording.samples, RATE, spans, HOP, HOP + 2)
-    starts = np.cumsum(counts) - counts
+    starts = starts_of(counts)
     teager = frames[:, 1:-1] ** 2 - frames[:, :-2] * frames[:, 2:]
     energy = np.abs(teager).mean(axis=1)
     tracks = pitch_tracks(recording, spans)
@@ -56,6 +57,6 @@ def _measure(
     window = round(settings["window_seconds"] * RATE)
     size = 1 << (window - 1).bit_length()
     frames, _ = nucleus_frames(recording.samples, RATE, spans, HOP, window)
-    bands = power(frames * hann(window), size) @ mel_filters(settings["bands"], size)
+    bands = power(frames, hann(window), size) @ mel_filters(settings["bands"], size)
     rows = np.hstack([scalars.repeat(counts, axis=0), np.log(bands + FLOOR)], dtype=np.float32)
     return np.split(rows, starts[1:])

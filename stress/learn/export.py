@@ -1,5 +1,6 @@
 """Saving a network as ONNX, so that scoring needs no torch."""
 
+import logging
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -36,3 +37,16 @@ def export_onnx(
             opset_version=18,
             dynamo=False,
         )
+
+
+def quantise(path: Path) -> None:
+    """Rewrite an ONNX file so that its matrix products run in 8 bits."""
+    import onnx
+    from onnxruntime.quantization import quantize_dynamic
+
+    logging.disable(logging.WARNING)  # the quantiser advises steps that change nothing here
+    try:
+        # Seven-bit weights cannot overflow on processors without VNNI.
+        quantize_dynamic(onnx.load(path), path, ["MatMul"], per_channel=True, reduce_range=True)
+    finally:
+        logging.disable(logging.NOTSET)

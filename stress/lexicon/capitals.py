@@ -9,6 +9,8 @@ _SILENT_E = re.compile(r"(?<![aeiou])e(?=[ds]?$|(ly|ful|ment|less|ness)$)", re.I
 
 def capitals_pattern(token: str, syllables: int) -> str:
     """S for each syllable whose vowel is in capitals, or "" if the token marks no stress."""
+    if token.islower() or token.isupper():
+        return ""
     letters = "".join(
         c for c in unicodedata.normalize("NFD", token) if not unicodedata.combining(c)
     )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from stress.errors import LexstressError
@@ -27,6 +28,7 @@ ONSETS = frozenset(
         *(tuple(c.split()) for c in _CLUSTERS.split(",")),
     ]
 )
+LETTERS = str.maketrans("120", "SSW")  # of stress digits
 _SYNONYMS = {"AX": "AH0", "IX": "IH0", "AXR": "ER0"}
 
 
@@ -55,14 +57,14 @@ class Pronunciation:
             stress = stress.replace("?", "0")
         return cls(syllabify(tuple(phones)), stress)
 
-    @property
+    @cached_property
     def phones(self) -> tuple[str, ...]:
         return tuple(phone for syllable in self.syllables for phone in syllable)
 
     @property
     def pattern(self) -> str:
         """S for primary and secondary stress, W for none."""
-        return self.stress.translate(str.maketrans("120", "SSW"))
+        return self.stress.translate(LETTERS)
 
     def __str__(self) -> str:
         digits = iter(self.stress)

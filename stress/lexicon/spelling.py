@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ`´′", "'"))
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th"})
@@ -16,6 +17,7 @@ _PART = re.compile(
 _LONGEST_NUMBER = 12  # digits; longer ones are read one by one
 
 
+@lru_cache(maxsize=1 << 16)
 def plain(token: str) -> str:
     """Lower case, with straight apostrophes and no accents or invisible marks."""
     letters = unicodedata.normalize("NFKD", token.translate(_APOSTROPHES)).casefold()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from stress.errors import LexstressError
 from stress.lexicon.capitals import capitals_pattern
 from stress.lexicon.dictionary import Lexicon, Word
-from stress.lexicon.phones import Pronunciation
+from stress.lexicon.phones import LETTERS, Pronunciation
 
 MAX_WORDS = 30_000
 EITHER = "2"  # in a goal, as in the dictionary: a secondary stress passes as strong or as weak
@@ -98,7 +98,7 @@ def _pattern_groups(pattern: str, words: list[Word]) -> list[str]:
     if not pattern:
         return [""] * len(words)
     letters = pattern.upper().replace("STRONG", "S").replace("WEAK", "W")
-    letters = letters.translate(str.maketrans("120", "SSW"))
+    letters = letters.translate(LETTERS)
     if re.search(r"[^SW\s_.,/–-]", letters):
         raise LexstressError(f"the pattern {pattern!r} must be made of S and W")
     # A dash alone leaves that word to the dictionary.

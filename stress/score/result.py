@@ -1,9 +1,11 @@
 """What scoring returns."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from stress.align.alignment import Alignment
+from stress.lexicon.targets import Target
 from stress.sound.recording import Recording
 
 RESULT_FORMAT = 1
@@ -47,6 +49,7 @@ class Result:
     words: tuple[WordResult, ...]
     recording: Recording | None = field(default=None, repr=False, compare=False)
     alignment: Alignment = field(default_factory=list, repr=False, compare=False)
+    targets: Sequence[Target] = field(default=(), repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
         return {"format": RESULT_FORMAT, "words": [asdict(word) for word in self.words]}

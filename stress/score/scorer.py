@@ -83,8 +83,7 @@ class Scorer:
                 last = alignment[-1].index
                 targets[last] = replace(targets[last], problem=TRUNCATED)
         except LexstressError as error:
-            failed = (verdict.unscorable(i, target, str(error)) for i, target in enumerate(targets))
-            return Result(tuple(failed), recording)
+            return verdict.failed(targets, str(error), recording)
 
         doubt, calibration = self.model.aligner.description.doubt, self.model.calibration
         judged = {
@@ -95,7 +94,7 @@ class Scorer:
             judged.get(index) or verdict.unscorable(index, target, target.problem or "not aligned")
             for index, target in enumerate(targets)
         )
-        return Result(tuple(words), recording, alignment)
+        return Result(tuple(words), recording, alignment, targets)
 
     def _recording(
         self,

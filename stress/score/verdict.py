@@ -1,6 +1,6 @@
 """A word's verdict, from what was heard and what was wanted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,8 @@ import numpy as np
 from stress.align.alignment import AlignedWord
 from stress.classify.calibration import error_evidence, error_probability
 from stress.lexicon.targets import Target, matches
-from stress.score.result import SyllableResult, WordResult
+from stress.score.result import Result, SyllableResult, Verdict, WordResult
+from stress.sound.recording import Recording
 
 LONGEST_VOWEL = 2.0  # seconds
 # Syllables whose p_strong differ by less than this were about equally strong.
@@ -22,6 +23,12 @@ def unscorable(index: int, target: Target, reason: str) -> WordResult:
     return WordResult(
         index, word.text, "unscorable", target.expected(), reason=reason, guessed=guessed
     )
+
+
+def failed(targets: Sequence[Target], reason: str, recording: Recording | None = None) -> Result:
+    """A trial of which no word can be judged."""
+    words = (unscorable(index, target, reason) for index, target in enumerate(targets))
+    return Result(tuple(words), recording, targets=targets)
 
 
 def described(word: AlignedWord, heard: np.ndarray, offset: float) -> WordResult:
@@ -59,30 +66,30 @@ def judged(
     doubt: float,
     calibration: Mapping[str, Any] | None,
 ) -> WordResult:
-    result = replace(result, expected=target.expected(word.pronunciation))
-    goals = target.goals(len(result.heard))
-    polysyllabic = len(result.heard) > 1
-    if calibration and polysyllabic and goals and not target.problem:
-        p_error = error_probability(error_evidence(heard, target, word), calibration)
-        result = replace(result, p_error=round(float(p_error), 6))
-    if reason := target.problem or _alignment_problem(word, result.heard, doubt):
-        return replace(result, reason=reason)
+    expected, polysyllabic = target.expected(word.pronunciation), len(result.heard) > 1
+    reason = target.problem or _alignment_problem(word, result.heard, doubt)
     if not polysyllabic:
-        return replace(result, verdict="monosyllable")
+        kind: Verdict = "unscorable" if reason else "monosyllable"
+        return replace(result, verdict=kind, expected=expected, reason=reason)
+    goals, p_error = target.goals(len(result.heard)), None
+    if calibration and goals and not target.problem:
+        evidence = error_evidence(heard, target, word)
+        p_error = round(float(error_probability(evidence, calibration)), 6)
+    if reason:
+        return replace(result, expected=expected, p_error=p_error, reason=reason)
 
     # Of the dictionary's variants, show the one that the speaker came nearest to.
     strengths = [syllable.p_strong for syllable in result.syllables]
     goal = max(goals, key=lambda goal: (matches(goal, result.heard), _contrast(goal, strengths)))
     if not target.pattern:
-        result = replace(result, expected=replace(word.pronunciation, stress=goal).pattern)
-    if calibration and result.p_error is not None:
-        correct = result.p_error < calibration["threshold"]
+        expected = replace(word.pronunciation, stress=goal).pattern
+    if calibration and p_error is not None:
+        correct = p_error < calibration["threshold"]
     else:
         correct = matches(goal, result.heard)
-    if correct:
-        return replace(result, verdict="correct")
     equal = "0" in goal and "1" in goal and abs(_contrast(goal, strengths)) < _EQUAL_WITHIN
-    return replace(result, verdict="equal" if equal else "misplaced")
+    kind = "correct" if correct else "equal" if equal else "misplaced"
+    return replace(result, verdict=kind, expected=expected, p_error=p_error)
 
 
 def _alignment_problem(word: AlignedWord, heard: str, doubt: float) -> str:

@@ -2,20 +2,29 @@
 
 import re
 import wave
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from io import BufferedReader
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import av
 import numpy as np
 
 from stress.errors import LexstressError
 
+if TYPE_CHECKING:
+    import av  # slow to load, and most steps of a recipe need none of it
+
 RATE = 16_000
 MAX_SECONDS = 2 * 3600
 # No protocol is allowed, so that a playlist cannot make FFmpeg open another file or a socket.
-# Probing more than one packet of a WAV file would take longer than decoding it.
-_OPEN_OPTIONS = {"protocol_whitelist": "none", "max_probe_packets": "1"}
+# A WAV file's packets are slow to probe if many or large, and slow to decode if small.
+_OPEN_OPTIONS = {"protocol_whitelist": "none", "max_probe_packets": "1", "max_size": "16384"}
+# 16 kHz, mono and 16 bits, as corpora and the practice page have: FFmpeg would only add time.
+_READY = re.compile(
+    rb"RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\x3e\0\0......\x10\0data", re.DOTALL
+)
+_HEADER_BYTES = 44
 
 
 def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
@@ -24,14 +33,10 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise LexstressError("the file is empty")
-            options = _OPEN_OPTIONS | {"ignore_length": str(int(_has_more_than_promised(file)))}
-            with av.open(file, "r", options=options, metadata_errors="ignore") as container:
-                if not container.streams.audio:
-                    raise LexstressError("the file has no sound track")
-                stream = container.streams.audio[0]
-                stream.codec_context.thread_count = 1
-                return _mono(_resampled(container.decode(stream)), RATE, max_seconds)
-    except (av.FFmpegError, ValueError) as error:
+            ready = _READY.match(file.peek()) and _promised_end(file) == path.stat().st_size
+            with closing(_stored(file) if ready else _decoded(file)) as blocks:
+                return _mono(blocks, RATE, max_seconds)
+    except ValueError as error:
         raise LexstressError(f"{path}: not audio, or damaged") from error
     except OSError as error:
         raise LexstressError(f"{path}: {error.strerror}") from error
@@ -58,6 +63,8 @@ def from_array(samples: np.ndarray, sample_rate: int) -> np.ndarray:
     mono = _mono([channels], sample_rate)
     if sample_rate == RATE:
         return mono
+    import av
+
     frame = av.AudioFrame.from_ndarray(mono[None], format="fltp", layout="mono")
     frame.sample_rate = sample_rate
     return _mono(_resampled([frame]))
@@ -86,7 +93,30 @@ def _has_more_than_promised(file: BufferedReader) -> bool:
     return not re.fullmatch(rb"|[A-Za-z_][A-Za-z0-9 ]{3}|ID3.|TAG.", following, re.DOTALL)
 
 
-def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[np.ndarray]:
+def _stored(file: BufferedReader) -> Generator[np.ndarray]:
+    file.seek(_HEADER_BYTES)
+    while len(block := file.read(8 * RATE)) > 1:
+        yield np.frombuffer(block, "<i2", len(block) // 2)[None] * np.float32(1 / 32768)
+
+
+def _decoded(file: BufferedReader) -> Generator[np.ndarray]:
+    import av
+
+    options = _OPEN_OPTIONS | {"ignore_length": str(int(_has_more_than_promised(file)))}
+    try:
+        with av.open(file, "r", options=options, metadata_errors="ignore") as container:
+            if not container.streams.audio:
+                raise LexstressError("the file has no sound track")
+            stream = container.streams.audio[0]
+            stream.codec_context.thread_count = 1
+            yield from _resampled(container.decode(stream))
+    except av.FFmpegError as error:
+        raise ValueError from error
+
+
+def _resampled(frames: Iterable["av.AudioFrame"]) -> Iterator[np.ndarray]:
+    import av
+
     resampler = av.AudioResampler(format="fltp", rate=RATE, frame_size=4 * RATE)
     for frame in frames:
         frame.pts = None

@@ -1,28 +1,40 @@
-"""Pitch by Praat's autocorrelation method, measured only where it is asked for."""
+"""Pitch by Boersma's (1993) autocorrelation method, measured only where it is asked for.
+
+The settings are Praat's defaults. Praat itself takes four times as long, as it refines each peak by
+sinc interpolation; at 16 kHz a parabola is as good.
+"""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
-import parselmouth
 
+from stress.arrays import runs, starts_of
 from stress.sound.audio import RATE
 from stress.sound.recording import Recording
-from stress.sound.spectrum import HOP, STEP
+from stress.sound.spectrum import BLOCK, HOP, STEP, framed, power
 
 FLOOR_HZ = 75
 CEILING_HZ = 600
-_MARGIN = 2  # frames on each side: half of Praat's window of three periods at the floor
-_CANDIDATES = 4  # Praat's time goes into refining each candidate; its default is 15
+_PERIOD = RATE // FLOOR_HZ  # the longest, in samples
+_WINDOW = 3 * RATE // FLOOR_HZ
+_HANN = np.hanning(_WINDOW).astype(np.float32)
+_FFT_SIZE = 864  # holds the window and the longest lag, so that no lag wraps around
+_CANDIDATES = 7  # in a frame, beside "unvoiced"
+_SILENCE, _VOICING = 0.03, 0.45
+_OCTAVE_COST, _JUMP_COST, _VOICING_CHANGE_COST = 0.01, 0.35, 0.14
 
 Span = tuple[float, float]
 
 
 def pitch_tracks(recording: Recording, spans: Sequence[Span]) -> list[np.ndarray]:
-    """For each (start, end) in seconds, Hz every 10 ms, and NaN where it is unvoiced."""
+    """For each (start, end) in seconds, Hz every 10 ms, and NaN where it is unvoiced.
+
+    Tracks are kept, and many take little longer than one, so ask for a whole trial's first.
+    """
     known = recording.shared(_measured_spans)
-    for span in spans:
-        if span not in known:
-            known[span] = _track(recording.samples, span)
+    if new := [span for span in spans if span not in known]:
+        known.update(zip(new, _tracks(recording.samples, np.array(new)), strict=True))
     return [known[span] for span in spans]
 
 
@@ -30,18 +42,88 @@ def _measured_spans(_: Recording) -> dict[Span, np.ndarray]:
     return {}
 
 
-def _track(samples: np.ndarray, span: Span) -> np.ndarray:
-    frames = max(1, round((span[1] - span[0]) / STEP))
-    start = round(span[0] * RATE) - _MARGIN * HOP
-    stretch = np.zeros((frames + 2 * _MARGIN) * HOP)
-    inside = samples[max(start, 0) : max(start + len(stretch), 0)]
-    stretch[max(-start, 0) :][: len(inside)] = inside
-    # One sample short, so that Praat fits exactly `frames` windows and centres them.
-    pitch = parselmouth.Sound(stretch[:-1], RATE).to_pitch_ac(
-        time_step=STEP,
-        pitch_floor=FLOOR_HZ,
-        pitch_ceiling=CEILING_HZ,
-        max_number_of_candidates=_CANDIDATES,
-    )
-    hertz = pitch.selected_array["frequency"]
-    return np.where(hertz > 0, hertz, np.nan)
+def _tracks(samples: np.ndarray, spans: np.ndarray) -> list[np.ndarray]:
+    counts = np.maximum(1, np.rint((spans[:, 1] - spans[:, 0]) / STEP)).astype(int)
+    starts = starts_of(counts)
+    firsts = runs(np.rint(spans[:, 0] * RATE).astype(int) + (HOP - _WINDOW) // 2, counts, HOP)
+    blocks = [
+        _analysed(_frames(samples, firsts[at : at + BLOCK])) for at in range(0, len(firsts), BLOCK)
+    ]
+    hertz, strength, own_peak, peak = map(np.concatenate, zip(*blocks, strict=True))
+    loudness = own_peak / (np.maximum.reduceat(peak, starts).repeat(counts) + 1e-30)
+    strength[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
+    track = hertz[np.arange(len(hertz)), _best_path(hertz, strength, counts)]
+    return [
+        track[start:end]
+        for start, end in zip(starts.tolist(), (starts + counts).tolist(), strict=True)
+    ]
+
+
+def _frames(samples: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """There is silence past the recording's ends."""
+    inside = (firsts >= 0) & (firsts <= len(samples) - _WINDOW)
+    if inside.all():
+        return framed(samples, _WINDOW, 1)[firsts]
+    places = firsts[:, None] + np.arange(_WINDOW)
+    return samples.take(places, mode="clip") * ((places >= 0) & (places < len(samples)))
+
+
+def _analysed(frames: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each frame's candidates and their strengths, the peak of its middle period, and its peak."""
+    middle = _WINDOW // 2
+    frames -= frames[:, middle - _PERIOD : middle + _PERIOD].mean(axis=1, keepdims=True)
+    peak = np.abs(frames).max(axis=1)
+    period = slice(middle - _PERIOD // 2 - 1, middle + _PERIOD // 2 + 1)
+    own_peak = np.abs(frames[:, period] * _HANN[period]).max(axis=1)
+    return *_candidates(_autocorrelation(frames) / _window_correlation()), own_peak, peak
+
+
+def _autocorrelation(frames: np.ndarray) -> np.ndarray:
+    lags = np.fft.irfft(power(frames, _HANN, _FFT_SIZE).astype(np.complex64))[:, : _PERIOD + 2]
+    return lags / (lags[:, :1] + np.float32(1e-30))
+
+
+@cache
+def _window_correlation() -> np.ndarray:
+    return _autocorrelation(np.ones((1, _WINDOW)))
+
+
+def _candidates(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The strongest peaks, from column 1 on. Column 0, and any left over, are NaN Hz."""
+    inner = correlation[:, 1:-1]
+    is_peak = (inner > _VOICING / 2) & (inner > correlation[:, :-2]) & (inner >= correlation[:, 2:])
+    rows, before = np.divmod(np.flatnonzero(is_peak), inner.shape[1])
+    left, top, right = (correlation[rows, before + step] for step in range(3))
+    shift = (right - left) / (2 * ((top - left) + (top - right)))
+    height = top + (right - left) * shift / 4
+    found = RATE / (before + 1 + shift)
+    # Dividing by the window's own correlation can lift a peak past 1, which is no better than 1.
+    worth = np.minimum(height, 1 / height) - _OCTAVE_COST * np.log2(CEILING_HZ / found)
+    order = np.argsort(4 * rows - worth)
+    rank = np.arange(len(rows)) - rows.searchsorted(rows)
+    # A peak above the ceiling takes a place, as in Praat, and so keeps hiss from passing as voice.
+    kept = (rank < _CANDIDATES) & (found[order] < CEILING_HZ)
+    hertz = np.full((len(correlation), 1 + _CANDIDATES), np.nan)
+    strength = np.full(hertz.shape, -np.inf)
+    places, chosen = (rows[kept], 1 + rank[kept]), order[kept]
+    hertz[places], strength[places] = found[chosen], worth[chosen]
+    return hertz, strength
+
+
+def _best_path(hertz: np.ndarray, strength: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each frame's column on its span's best path. The spans go forward side by side."""
+    octaves = np.nan_to_num(np.log2(hertz, dtype=np.float32))
+    # [frame, its candidate, the candidate of the frame before]
+    moves = np.abs(octaves[:, :, None] - np.roll(octaves, 1, axis=0)[:, None]) * -_JUMP_COST
+    moves[:, 0] = moves[:, :, 0] = -_VOICING_CHANGE_COST
+    moves[:, 0, 0] = 0
+    starts = starts_of(counts)
+    steps = [starts[counts > step] + step for step in range(1, counts.max())]
+    best = strength.copy()
+    for rows in steps:
+        best[rows] += (moves[rows] + best[rows - 1, None]).max(axis=2)
+    earlier = (moves + np.roll(best, 1, axis=0)[:, None]).argmax(axis=2)
+    path = best.argmax(axis=1)
+    for rows in reversed(steps):
+        path[rows - 1] = earlier[rows, path[rows]]
+    return path

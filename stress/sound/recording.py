@@ -8,7 +8,7 @@ import numpy as np
 
 from stress.errors import LexstressError
 from stress.sound.audio import RATE
-from stress.sound.spectrum import HOP, frame_count
+from stress.sound.spectrum import BLOCK, HOP, frame_count
 
 SPEECH_RMS = 0.1
 T = TypeVar("T")
@@ -65,6 +65,8 @@ def _gain(samples: np.ndarray) -> float:
     hops = samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
     if not len(hops):
         return 1.0
-    energy = np.concatenate([hops[i : i + 6000].var(1) for i in range(0, len(hops), 6000)])
+    blocks = (hops[start : start + BLOCK] for start in range(0, len(hops), BLOCK))
+    varying = (block - np.einsum("ij->i", block)[:, None] / HOP for block in blocks)
+    energy = np.concatenate([np.vecdot(block, block) for block in varying]) / HOP
     loudest = float(np.convolve(energy, np.full(10, 0.1)).max())
     return SPEECH_RMS / loudest**0.5 if loudest > 1e-16 else 1.0

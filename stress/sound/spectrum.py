@@ -4,37 +4,45 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from stress.sound.audio import RATE
 
 HOP = 160
 STEP = HOP / RATE
 WINDOW = 400
-_BLOCK = 512  # frames at a time: keeps the work in cache, and memory flat on long recordings
+BLOCK = 256  # frames at a time: keeps the work in cache, and memory flat on long recordings
 
 
-def frame_count(samples: int, hop: int = HOP) -> int:
-    return max(1, (samples + hop // 2) // hop)
+def frame_count(samples: int) -> int:
+    return max(1, (samples + HOP // 2) // HOP)
 
 
-def frame_blocks(samples: np.ndarray, window: int = WINDOW, hop: int = HOP) -> Iterator[np.ndarray]:
-    """Overlapping frames, placed as Kaldi places them with `--snip-edges=false`."""
-    count = frame_count(len(samples), hop)
-    for first in range(0, count, _BLOCK):
-        start = first * hop + (hop - window) // 2
-        end = start + (min(_BLOCK, count - first) - 1) * hop + window
+def stretches(samples: np.ndarray) -> Iterator[np.ndarray]:
+    """The samples under each block of frames, placed as Kaldi does with `--snip-edges=false`."""
+    count = frame_count(len(samples))
+    for first in range(0, count, BLOCK):
+        start = first * HOP + (HOP - WINDOW) // 2
+        end = start + (min(BLOCK, count - first) - 1) * HOP + WINDOW
         stretch = samples[max(start, 0) : end]
         if len(stretch) < end - start:
             stretch = np.pad(stretch, (max(-start, 0), max(end - len(samples), 0)), "symmetric")
-        yield sliding_window_view(stretch, window)[::hop]
+        yield stretch
 
 
-def power(frames: np.ndarray, size: int) -> np.ndarray:
-    """The power spectrum of windowed frames, over `size // 2 + 1` bins."""
-    # NumPy's default scaling sends float32 input through its slower double-precision loop.
-    spectrum = np.fft.rfft(frames, size, norm="forward")
-    return (spectrum.real**2 + spectrum.imag**2) * np.float32(size**2)
+def framed(samples: np.ndarray, window: int = WINDOW, hop: int = HOP) -> np.ndarray:
+    """Overlapping frames, as a view of contiguous samples."""
+    shape = (len(samples) - window) // hop + 1, window
+    return np.ndarray(shape, samples.dtype, samples, 0, (hop * samples.itemsize, samples.itemsize))
+
+
+def power(frames: np.ndarray, window: np.ndarray, size: int) -> np.ndarray:
+    """The power spectrum of each frame, over `size // 2 + 1` bins."""
+    # NumPy is several times slower if it has to pad the frames, or is given its default scaling.
+    padded = np.empty((len(frames), size), np.float32)
+    padded[:, len(window) :] = 0
+    np.multiply(frames, window * np.float32(size), out=padded[:, : len(window)])
+    magnitude = np.abs(np.fft.rfft(padded, norm="forward"))
+    return np.square(magnitude, out=magnitude)
 
 
 @cache

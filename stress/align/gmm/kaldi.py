@@ -24,6 +24,7 @@ _SILENCE = SILENCE_ID + 1
 _MIX_UP_POWER = 0.25  # Kaldi's recipes share Gaussians out by this power of each pdf's count
 # In standard deviations. With Kaldi's 0.01, the halves of a split take many passes to part.
 _SPLIT_SPREAD = 0.2
+_TYPICAL_GAUSSIANS = 4  # these are scored on every frame
 
 Statistics = Any  # Kaldi's accumulators, which pickle
 
@@ -76,7 +77,7 @@ class KaldiModel:
         self, states: StateGraph, features: np.ndarray, scale: float, beams: Sequence[float]
     ) -> StatePath | None:
         """As `gmm-align-compiled`. The graph already holds the transitions' costs."""
-        staying, entering = self._transition_ids[states.pdfs].T.tolist()
+        staying, entering = self._transition_ids.T[:, states.pdfs]
         compiler = pywrapfst.Compiler(keep_state_numbering=True)
         compiler.write(states.fst_text(entering, staying))
         fst = fstext.VectorFst.from_string(compiler.compile().write_to_string())
@@ -110,7 +111,7 @@ class KaldiModel:
         return statistics
 
     def mllt_statistics(self, features: np.ndarray, alignment: list[int]) -> Statistics:
-        seed_kaldi(0)  # small posteriors are pruned at random
+        _seed_kaldi()  # small posteriors are pruned at random
         statistics = transform.MlltAccs(features.shape[1], 4.0)
         statistics.gmm_acc_mllt(
             self.gmms, self.transitions, alignment, _matrix(features), _silence()
@@ -128,7 +129,7 @@ class KaldiModel:
         vector = matrix.DoubleVector()
         vector.from_numpy(counts)
         self.transitions.mle_update(vector)
-        seed_kaldi(0)
+        _seed_kaldi()
         self.gmms.mle_update(
             total, mixup=gaussians, power=_MIX_UP_POWER, perturb_factor=_SPLIT_SPREAD
         )
@@ -158,18 +159,25 @@ class KaldiModel:
         return table.reshape(shape)
 
     def arrays(
-        self, projection: np.ndarray, table: np.ndarray, frames: np.ndarray, scale: float
+        self, projection: np.ndarray, table: np.ndarray, scale: float, frames: np.ndarray | None
     ) -> GmmModel:
-        """The same model for the aligner, given its `tree_table` and the frames of each pdf."""
+        """The same model for the aligner, given its `tree_table`.
+
+        With the `frames` of each pdf, triphones also get a small monophone for each state.
+        """
         pdfs = [self.gmms.GetPdf(pdf) for pdf in range(self.gmms.NumPdfs())]
+        typical = table[SILENCE_ID, :, SILENCE_ID].copy()
+        for phone, state in np.ndindex(typical.shape):
+            if frames is not None and phone != SILENCE_ID and len(pdfs) > typical.size:
+                leaves = np.unique(table[:, phone, :, state])
+                typical[phone, state] = len(pdfs)
+                pdfs.append(_blended([pdfs[leaf] for leaf in leaves], frames[leaves] + 1))
         rows = [
             np.column_stack(
                 [pdf.means_invvars().numpy(), -0.5 * pdf.inv_vars().numpy(), pdf.gconsts().numpy()]
             )
             for pdf in pdfs
         ]
-        choices = table.transpose(1, 3, 0, 2).reshape(len(PHONES), STATES, -1)
-        busiest = frames[choices].argmax(axis=2, keepdims=True)
         log_probability = np.vectorize(self.transitions.GetTransitionLogProb)
         return GmmModel(
             transform=projection,
@@ -177,9 +185,17 @@ class KaldiModel:
             sizes=np.array([len(block) for block in rows]),
             tree=table,
             transitions=log_probability(self._transition_ids),
-            typical_pdfs=np.take_along_axis(choices, busiest, axis=2)[..., 0],
+            typical_pdfs=typical,
             scale=np.array(scale, np.float32),
         )
+
+
+def _blended(mixtures: list[gmm.DiagGmm], weights: np.ndarray) -> gmm.DiagGmm:
+    blend = gmm.DiagGmm(list(zip((weights / weights.sum()).tolist(), mixtures, strict=True)))
+    _seed_kaldi()
+    blend.MergeKmeans(min(_TYPICAL_GAUSSIANS, blend.NumGauss()), tree.ClusterKMeansOptions())
+    blend.ComputeGconsts()
+    return blend
 
 
 def estimate_lda(parts: Iterable[Statistics], dimensions: int) -> np.ndarray:
@@ -194,9 +210,9 @@ def write_matrix(path: Path, values: np.ndarray) -> None:
     output.Close()
 
 
-def seed_kaldi(seed: int) -> None:
+def _seed_kaldi() -> None:
     """Kaldi draws its random numbers from the C library."""
-    ctypes.CDLL(None).srand(seed)
+    ctypes.CDLL(None).srand(0)
 
 
 def _sum(parts: Iterable[Statistics]) -> Statistics:

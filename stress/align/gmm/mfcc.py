@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from stress.sound.recording import Recording
-from stress.sound.spectrum import WINDOW, frame_blocks, mel_filters, power
+from stress.sound.spectrum import WINDOW, framed, mel_filters, power, stretches
 
 CEPSTRA = 13
 SPLICE = 4  # frames on each side: what second-order deltas span, and what LDA sees
@@ -24,14 +24,12 @@ def recording_mfcc(recording: Recording) -> np.ndarray:
 def mfcc(samples: np.ndarray) -> np.ndarray:
     """From samples on the scale of 16-bit integers."""
     blocks = []
-    for frames in frame_blocks(samples):
-        emphasised = np.zeros((len(frames), _FFT_SIZE), np.float32)
-        # Povey's window is zero at the first sample, which therefore needs no predecessor.
-        body = emphasised[:, 1:WINDOW]
-        np.subtract(frames[:, 1:], _PREEMPHASIS * frames[:, :-1], out=body)
-        body -= (1 - _PREEMPHASIS) * frames.mean(axis=1, keepdims=True)
-        body *= _POVEY[1:]
-        bands = power(emphasised, _FFT_SIZE) @ mel_filters(_BANDS, _FFT_SIZE)
+    for stretch in stretches(samples):
+        # Povey's window is zero at a frame's first sample, so its predecessor does not matter.
+        emphasised = np.append(stretch[0], stretch[1:] - _PREEMPHASIS * stretch[:-1])
+        means = np.einsum("ij->i", framed(stretch)) / WINDOW
+        frames = framed(emphasised) - (1 - _PREEMPHASIS) * means[:, None]
+        bands = power(frames, _POVEY, _FFT_SIZE) @ mel_filters(_BANDS, _FFT_SIZE)
         blocks.append(np.log(np.maximum(bands, np.finfo(np.float32).eps)) @ _liftered_dct())
     return np.concatenate(blocks)
 

@@ -7,11 +7,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from stress.align.acoustic import Hmm
 from stress.align.gmm.mfcc import recording_mfcc, spliced
+from stress.arrays import runs, starts_of
 from stress.sound.recording import Recording
 
 _BLOCK = 256  # frames at a time, to stay in cache
+_GROUP = 4  # a pdf's Gaussians are summed in groups first, which takes only whole-array additions
+# Single precision holds exp(-80) to exp(80), so no Gaussian scores over 160 below the frame's best.
+_REACH = np.float32(80)
 
 
 @dataclass(eq=False)
@@ -24,12 +27,12 @@ class GmmModel:
     sizes: np.ndarray  # Gaussians in each pdf
     tree: np.ndarray  # [left, phone, right, state] -> pdf
     transitions: np.ndarray  # [pdf, (stay, leave)] log-probabilities
-    typical_pdfs: np.ndarray
+    typical_pdfs: np.ndarray  # they need not be in the tree
     scale: np.ndarray  # of log-likelihoods and transitions against the graph's costs
 
     def __post_init__(self) -> None:
         self.uses_context = bool((self.tree != self.tree[:1, :, :1]).any())
-        self._hmms: dict[tuple[int, int, int], Hmm] = {}
+        self.transition_costs = -self.scale * self.transitions.T
 
     @classmethod
     def load(cls, folder: Path) -> "GmmModel":
@@ -39,52 +42,38 @@ class GmmModel:
     def save(self, folder: Path) -> None:
         np.savez(folder / self.FILES[0], **{f.name: getattr(self, f.name) for f in fields(self)})
 
-    def hmm(self, left: int, phone: int, right: int) -> Hmm:
-        key = left, phone, right
-        if key not in self._hmms:
-            self._hmms[key] = tuple(self._states[pdf] for pdf in self.tree[key].tolist())
-        return self._hmms[key]
+    def pdfs(self, lefts: np.ndarray, phones: np.ndarray, rights: np.ndarray) -> np.ndarray:
+        return self.tree[lefts, phones, rights]
 
     def frames(self, recording: Recording) -> np.ndarray:
-        return self.project(recording.shared(recording_mfcc))
-
-    def project(self, cepstra: np.ndarray) -> np.ndarray:
-        return spliced(cepstra) @ self.transform.T
+        """(x, x^2, 1) of the features."""
+        features = spliced(recording.shared(recording_mfcc)) @ self.transform.T
+        return np.hstack([features, features**2, np.ones((len(features), 1), np.float32)])
 
     def scores(self, frames: np.ndarray, pdfs: np.ndarray) -> np.ndarray:
-        # With the largest pdfs first, "the k-th Gaussian of every pdf that has one" is a slab of
-        # rows that lines up with the top of the result, and the sums run over whole slabs.
-        order = np.argsort(-self.sizes[pdfs], kind="stable")
-        rank, column = np.nonzero(np.arange(self.sizes.max())[:, None] < self.sizes[pdfs[order]])
-        weights = self.gaussians[self._first_gaussian[pdfs[order]][column] + rank]
-        ends = np.cumsum(np.bincount(rank)).tolist()
-        terms = np.hstack([frames, frames**2, np.ones((len(frames), 1), np.float32)])
-        result = np.empty((len(pdfs), len(frames)), np.float32)
+        groups, firsts, counts = self._groups
+        weights = groups.take(runs(firsts[pdfs], counts[pdfs]), axis=1).reshape(-1, frames.shape[1])
+        members = np.eye(len(pdfs), dtype=np.float32).repeat(counts[pdfs], axis=1)
+        result = np.empty((len(frames), len(pdfs)), np.float32)
         for start in range(0, len(frames), _BLOCK):
-            each = weights @ terms[start : start + _BLOCK].T
-            slabs = [each[a:b] for a, b in zip([0, *ends], ends, strict=False)]
-            result[order, start : start + _BLOCK] = _log_sum(each, slabs)
-        result *= self.scale
-        return result.T
+            each = weights @ frames[start : start + _BLOCK].T
+            each = each.reshape(_GROUP, -1, each.shape[1])
+            shift = each.max(axis=0).max(axis=0) - _REACH
+            each -= shift
+            np.exp(each.clip(-_REACH, _REACH, out=each), out=each)
+            sums = members @ each.sum(axis=0)
+            result[start : start + _BLOCK] = ((np.log(sums) + shift) * self.scale).T
+        return result
 
     @cached_property
-    def _first_gaussian(self) -> np.ndarray:
-        return np.cumsum(self.sizes) - self.sizes
-
-    @cached_property
-    def _states(self) -> list[tuple[int, float, float]]:
-        costs = (-self.scale * self.transitions).tolist()
-        return [(pdf, stay, leave) for pdf, (stay, leave) in enumerate(costs)]
-
-
-def _log_sum(each: np.ndarray, slabs: list[np.ndarray]) -> np.ndarray:
-    """Log-sum-exp across `slabs`, which are views of `each`."""
-    peak = slabs[0].copy()
-    for slab in slabs[1:]:
-        np.maximum(peak[: len(slab)], slab, out=peak[: len(slab)])
-    for slab in slabs:
-        slab -= peak[: len(slab)]
-    np.exp(np.maximum(each, -30, out=each), out=each)  # the floor avoids slow subnormal results
-    for slab in slabs[1:]:
-        slabs[0][: len(slab)] += slab
-    return peak + np.log(slabs[0])
+    def _groups(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The Gaussians as [_GROUP, groups, terms], and each pdf's first group and its count."""
+        counts = -(-self.sizes // _GROUP)
+        padded = np.zeros((counts.sum() * _GROUP, self.gaussians.shape[1]), np.float32)
+        padded[:, -1] = -1e30
+        padded[runs(starts_of(counts) * _GROUP, self.sizes)] = self.gaussians
+        return (
+            padded.reshape(-1, _GROUP, padded.shape[1]).swapaxes(0, 1).copy(),
+            starts_of(counts),
+            counts,
+        )

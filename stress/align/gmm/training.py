@@ -1,6 +1,7 @@
 """The GMM-HMM training schedule: a flat start, then triphones, in passes over shards."""
 
 import logging
+import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -125,24 +126,24 @@ class _Training:
             self._start_from_tree(phase, folder)
         self.tree = self.model.tree_table()
         pdfs = int(self.tree.max()) + 1
-        self._save(np.ones(pdfs))
+        self._save()
         for iteration in range(1, phase.iterations + 1):
             name = f"{phase.kind}.{iteration}"
             realign = iteration in phase.realign
             if iteration in phase.mllt:
                 parts = self._pass(f"{name}.mllt", "mllt", shards=min(_MLLT_SHARDS, self.active))
                 self.projection = self.model.apply_mllt(parts) @ self.projection
-                self._save(np.ones(pdfs))
+                self._save()
             # Full size is reached two iterations early, so that the last Gaussians are trained too.
             grown = min(1, iteration / max(1, phase.iterations - 2))
             target = round(pdfs + (phase.gaussians - pdfs) * grown)
             last = iteration == phase.iterations
             frames, fit = self.model.update(self._pass(name, "gmm", realign), 0 if last else target)
-            arrays = self._save(frames)
+            arrays = self._save(frames if last else None)
             log.debug("%s: log-likelihood %.2f per frame", name, fit)
         log.info(
             "%s: %d pdfs, %d Gaussians, %.1f h, log-likelihood %.2f per frame",
-            *(phase.kind, pdfs, len(arrays.gaussians), frames.sum() * STEP / 3600, fit),
+            *(phase.kind, pdfs, arrays.sizes[:pdfs].sum(), frames.sum() * STEP / 3600, fit),
         )
 
     def _start_flat(self, folder: Path) -> None:
@@ -161,9 +162,9 @@ class _Training:
         self.model = KaldiModel.from_tree(folder, parts, phase.leaves)
         self.projection = projection
 
-    def _save(self, frames: np.ndarray) -> GmmModel:
+    def _save(self, frames: np.ndarray | None = None) -> GmmModel:
         scale = self.settings["acoustic_scale"]
-        arrays = self.model.arrays(self.projection, self.tree, frames, scale)
+        arrays = self.model.arrays(self.projection, self.tree, scale, frames)
         arrays.save(self.model.folder)
         return arrays
 
@@ -186,12 +187,12 @@ class _Training:
             self.segments[number] = segments
             if part is not None:
                 aligned = True
-                yield part
+                yield pickle.loads(part)
         if not aligned:
             raise LexstressError("no training utterance fits its text; check the transcripts")
 
 
-def _gather(task: _Task) -> tuple[list[Segments | None], Statistics]:
+def _gather(task: _Task) -> tuple[list[Segments | None], bytes | None]:
     model, kaldi_model = GmmModel.load(task.model), KaldiModel(task.model)
     all_segments, features = [], []
     for number, example in enumerate(task.examples):
@@ -213,7 +214,8 @@ def _gather(task: _Task) -> tuple[list[Segments | None], Statistics]:
     pdfs = model.tree[phones[:-2], phones[1:-1], phones[2:]]
     alignment = kaldi_model.alignment(pdfs.ravel(), rows[:, 1:].ravel())
     gather = getattr(kaldi_model, f"{task.statistics}_statistics")
-    return all_segments, gather(np.vstack(features), alignment)
+    # Kaldi's statistics lose digits when pickled, so they always are: --nj then changes nothing.
+    return all_segments, pickle.dumps(gather(np.vstack(features), alignment))
 
 
 def _cepstra(ark: Path, example: Example) -> np.ndarray:

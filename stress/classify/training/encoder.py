@@ -22,7 +22,7 @@ from stress.classify.training.job import LEAST_EXAMPLES, TooLittleError, Trained
 from stress.corpus.utterances import Utterance, in_shards, read_utterances
 from stress.features.encoder import PROSODY
 from stress.learn import trainer
-from stress.learn.export import export_onnx
+from stress.learn.export import export_onnx, quantise
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import Pronunciation
 
@@ -106,6 +106,7 @@ def fit(
     export_onnx(
         ensemble, folder / CLASSIFIER, inputs, ["stress"], {"syllables": axes, "stress": axes}
     )
+    quantise(folder / CLASSIFIER)
     return calibrate(heard, method)
 
 

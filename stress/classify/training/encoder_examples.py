@@ -18,7 +18,7 @@ from stress.augment.voices import Speaker
 from stress.classify.encoder import encoder_of
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
-from stress.features.encoder import word_features
+from stress.features.encoder import features_of
 from stress.features.labels import FULL_MARKS, word_labels
 from stress.lexicon.dictionary import Lexicon, Word
 from stress.lexicon.phones import Pronunciation
@@ -204,7 +204,7 @@ class _Maker:
     def _example(
         self, recording: Recording, word: AlignedWord, label: str, kind: str, speaker: str
     ) -> Example:
-        features = word_features(recording, self.encoder, word).astype(np.float16)
+        features = features_of(recording, self.encoder, [word])[0].astype(np.float16)
         return Example(features, label.ljust(len(features), UNKNOWN), kind, speaker, word)
 
 

@@ -3,11 +3,11 @@
 import json
 import logging
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
 
 from stress.clinic import tables
 from stress.clinic.batch import score_trials
+from stress.clinic.spreadsheets import csv_file
 from stress.corpus.utterances import read_description
 from stress.evaluate.markdown import document
 from stress.recipe import held_out
@@ -34,7 +34,8 @@ def run(
         (folder / "RESULTS.md").write_text(text, "utf-8")
         header, carried = tables.word_columns(sheet)
         words = (tables.word_row(o.trial, word, carried) for o in outcomes for word in o.words)
-        tables.write_csv(folder / "words.csv", chain([header], words))
+        with csv_file(folder / "words.csv") as write:
+            write([header, *words])
 
     context.build(results, make, inputs=[data], sources=[corpus, loaded.folder])
     for line in (results / "RESULTS.md").read_text("utf-8").splitlines()[1:]:

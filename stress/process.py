@@ -1,0 +1,15 @@
+"""How each of our own processes is set up. A program that calls the API is left as it is."""
+
+import gc
+import os
+
+
+def one_thread_each() -> None:
+    """Holds for libraries that are not yet imported, and for every child process."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[name] = "1"
+
+
+def collect_seldom() -> None:
+    """Graphs and results are many small objects with no cycles, which take long to look through."""
+    gc.set_threshold(100_000, 20, 100)
