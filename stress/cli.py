@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     one_thread_each()
     collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show
+        sys.stdout.reconfigure(errors="backslashreplace")  # for what the terminal cannot show
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _Parser(prog="lexstress", description="Hears which syllables a speaker stressed.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -15,6 +15,7 @@ import numpy as np
 from stress.align import viterbi
 from stress.align.acoustic import STATES, state_scores
 from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
+from stress.align.anchors import Piece, pieces
 from stress.align.confidence import confidence, word_evidence
 from stress.align.gmm.model import GmmModel
 from stress.align.graph import Costs, PhoneGraph, Place
@@ -76,7 +77,10 @@ class Aligner:
         self.description.write(folder)
 
     def align(self, recording: Recording, words: Sequence[Word]) -> Alignment:
-        """The best fit of the words, however poor: each word's confidence says how good it is."""
+        """The best fit of the words, however poor: each word's confidence says how good it is.
+
+        Of a long text, the words of a stretch that cannot be fitted at all are left out.
+        """
         return self.align_with_evidence(recording, words)[0]
 
     def align_with_evidence(
@@ -84,20 +88,17 @@ class Aligner:
     ) -> tuple[Alignment, np.ndarray]:
         if not any(word.pronunciations for word in words):
             raise LexstressError("the text holds no word that can be read as English")
-        if sum(bool(word.pronunciations) for word in words) * STATES > recording.frames:
-            raise LexstressError("the recording is too short for the text")
-        frames = recording.shared(self.model.frames)
         free_scores = self.free_scores(recording)
-
-        def search(costs: Costs) -> StatePath:
-            graph = PhoneGraph.of(words, costs)
-            return viterbi.best_path(graph, self.model, frames, self.description.beams, free_scores)
-
-        try:
-            path = search(self._costs)
-        except LexstressError:
-            # Speech far from the model's can all pass for other sound. Held to the text, it cannot.
-            path = search(replace(self._costs, other_sound=inf))
+        paths, problem = [], None
+        for piece in pieces(words, free_scores):
+            try:
+                paths.append(self._search(recording, words, piece))
+            except LexstressError as error:
+                problem = error
+                paths.append(StatePath.of_other_sound(piece.frames.stop - piece.frames.start))
+        path = StatePath.joined(paths)
+        if problem and not any(node.place for node in path.nodes):
+            raise problem
         evidence = word_evidence(path, free_scores)
         sureness = confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
         timed = zip(path.nodes, timed_phones(recording, path, self.reach), strict=True)
@@ -107,6 +108,22 @@ class Aligner:
             _aligned_word(words[index], list(its_phones), round(sure, 4))
             for (index, its_phones), sure in zip(by_word, sureness.tolist(), strict=True)
         ], evidence
+
+    def _search(self, recording: Recording, words: Sequence[Word], piece: Piece) -> StatePath:
+        frames = recording.shared(self.model.frames)[piece.frames]
+        free_scores, own = self.free_scores(recording)[piece.frames], words[piece.words]
+        if sum(bool(word.pronunciations) for word in own) * STATES > len(frames):
+            raise LexstressError("the recording is too short for the text")
+
+        def search(costs: Costs) -> StatePath:
+            graph = PhoneGraph.of(own, costs, piece.words.start)
+            return viterbi.best_path(graph, self.model, frames, self.description.beams, free_scores)
+
+        try:
+            return search(self._costs)
+        except LexstressError:
+            # Speech far from the model's can all pass for other sound. Held to the text, it cannot.
+            return search(replace(self._costs, other_sound=inf))
 
     def free_scores(self, recording: Recording) -> np.ndarray:
         return recording.shared(self._free_scores)

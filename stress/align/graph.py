@@ -54,7 +54,8 @@ class Node(NamedTuple):
     place: Place | None
 
 
-_SILENCE, _OTHER = Node(SILENCE_ID, SILENCE_ID, None), Node(OTHER_SOUND, SILENCE_ID, None)
+_SILENCE = Node(SILENCE_ID, SILENCE_ID, None)
+OTHER_NODE = Node(OTHER_SOUND, SILENCE_ID, None)
 
 
 @dataclass
@@ -68,10 +69,10 @@ class PhoneGraph:
     finals: Exits = field(default_factory=list)
 
     @classmethod
-    def of(cls, words: Sequence[Word], costs: Costs) -> "PhoneGraph":
+    def of(cls, words: Sequence[Word], costs: Costs, first_index: int = 0) -> "PhoneGraph":
         graph = cls(costs)
         exits = graph._gap([(START, 0.0)])
-        for index, word in enumerate(words):
+        for index, word in enumerate(words, first_index):
             variants: dict[tuple[str, ...], Pronunciation] = {}
             for pronunciation in word.pronunciations:
                 variants.setdefault(pronunciation.phones, pronunciation)
@@ -106,7 +107,7 @@ class PhoneGraph:
     def _gap(self, exits: Exits) -> Exits:
         """Before, between and after words: silence and other sound, in any order, or nothing."""
         silence = self._add(exits, self.costs.pause, _SILENCE)
-        other = self._add(exits + silence, self.costs.other_sound, _OTHER)
+        other = self._add(exits + silence, self.costs.other_sound, OTHER_NODE)
         if silence and other:
             self.arrivals[silence[0][0]] = exits + _plus(other, -self.costs.pause)
         return exits + silence + other

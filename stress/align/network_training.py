@@ -109,9 +109,7 @@ def train_network(
     torch.manual_seed(seed)
     state_size = np.load(files[0])["states"].shape[1]
     network = PhoneNetwork(state_size, settings["width"])
-    schedule = Schedule.from_settings(
-        {**settings, "optimizer": "adamw", "decay": "cosine", "warmup": 0.05, "clip_norm": 1.0}
-    )
+    schedule = Schedule.adamw(settings)
     history = train(network, partial(_batches, files, seed), _loss, schedule, steps_per_epoch=steps)
     log.info("the network's loss on its training speech: %.3f", history[-1].loss)
     shutil.rmtree(cache)
@@ -130,7 +128,7 @@ def _encode(
     """Save one shard's windows end to end, and return how many encoder states they have."""
     path, shard = task
     teacher, encoder = Aligner(gmm, _TEACHER), Encoder.load(out)
-    dictionary = Lexicon.read(lexicon / "user.txt")
+    dictionary = Lexicon.of_stage(lexicon)
     random = np.random.default_rng([seed, int(path.stem)])
     states, mels, labels = [], [], []
     for utterance in shard:

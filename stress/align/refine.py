@@ -1,7 +1,7 @@
 """Moving each vowel edge that the search found to where a phonetician would put it.
 
-An HMM's boundary lies where its models happen to cross. Phoneticians mark landmarks: the steepest
-rise into a vowel, the steepest fall out of it, and otherwise the middle of the change in spectrum.
+An HMM's boundary lies where its models happen to cross. Phoneticians mark landmarks: the steep
+rise into a vowel, the steep fall out of it, and otherwise the middle of the change in spectrum.
 """
 
 from itertools import pairwise
@@ -78,12 +78,10 @@ def _refined(mel: np.ndarray, path: StatePath, reach: Reach) -> np.ndarray:
 
 
 def _steepest(curve: np.ndarray, places: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    """Where the curve climbs fastest, to a fraction of a frame."""
-    slope = np.diff(curve, prepend=curve[0])
-    best = places[np.arange(len(places)), np.where(allowed, slope[places], -np.inf).argmax(axis=1)]
-    left, peak, right = slope[best - 1], slope[best], slope[best + 1]
-    bend = np.maximum(2 * peak - left - right, 1e-9)
-    return best + np.clip((right - left) / (2 * bend), -0.4, 0.4)
+    """The middle of the curve's climb. Its one steepest frame would jump with a little noise."""
+    climb = (curve[places] - curve[places - 1]).clip(0, np.inf) * allowed
+    weights = (climb / (climb.max(axis=1, keepdims=True) + 1e-9)) ** 2 + 1e-3 * allowed
+    return (weights * places).sum(axis=1) / weights.sum(axis=1)
 
 
 def _halfway(

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from stress.align.acoustic import SILENCE_ID, AcousticModel
-from stress.align.graph import ANY_VOWEL, OTHER_SOUND, Node, PhoneGraph
+from stress.align.acoustic import SILENCE_ID, STATES, AcousticModel
+from stress.align.graph import ANY_VOWEL, OTHER_NODE, OTHER_SOUND, Node, PhoneGraph
 from stress.arrays import matching
 from stress.lexicon.phones import PHONES
 
@@ -18,6 +18,15 @@ class StatePath:
 
     nodes: list[Node]
     durations: np.ndarray
+
+    @classmethod
+    def of_other_sound(cls, frames: int) -> "StatePath":
+        return cls([OTHER_NODE], np.array([[frames] + [0] * (STATES - 1)]))
+
+    @classmethod
+    def joined(cls, paths: Sequence["StatePath"]) -> "StatePath":
+        nodes = [node for path in paths for node in path.nodes]
+        return cls(nodes, np.vstack([path.durations for path in paths]))
 
     @cached_property
     def phones(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Methods are configuration: a table of settings that names a family of code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -31,8 +31,9 @@ class Classifier(Protocol):
 
 
 def load_classifier(folder: Path, method: Method, features: Mapping[str, Any]) -> Classifier:
-    family = chosen(method, "family", {name: name for name in FAMILIES})
-    return import_module(f"stress.classify.{family}").Classifier(folder, method, features)
+    return import_module(f"stress.classify.{one_of(method, 'family', FAMILIES)}").Classifier(
+        folder, method, features
+    )
 
 
 def chosen(method: Method, key: str, choices: Mapping[Any, T]) -> T:
@@ -41,6 +42,10 @@ def chosen(method: Method, key: str, choices: Mapping[Any, T]) -> T:
         known = ", ".join(map(str, choices))
         raise LexstressError(f"the setting {key} must be one of {known}, not {method[key]!r}")
     return choices[method[key]]
+
+
+def one_of(method: Method, key: str, names: Iterable[str]) -> str:
+    return chosen(method, key, {name: name for name in names})
 
 
 def method_names(settings: Mapping[str, Any]) -> list[str]:

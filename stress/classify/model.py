@@ -1,6 +1,5 @@
 """A model folder: model.json, an aligner and a classifier. It holds data and never code."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,8 +10,9 @@ import numpy as np
 
 from stress.align.aligner import Aligner
 from stress.align.alignment import Alignment
+from stress.checksums import checksum, json_checksum
 from stress.classify.methods import Classifier, Method, load_classifier
-from stress.corpus.folders import checksum, walk
+from stress.corpus.folders import walk
 from stress.errors import LexstressError
 from stress.sound.recording import Recording
 
@@ -79,7 +79,7 @@ def read_description(folder: Path) -> dict[str, Any]:
         raise damaged from error
     if newer:
         raise LexstressError(f"{path}: model format {described['format']} needs a newer lexstress")
-    if described.pop("checksum", None) != _digest(described):
+    if described.pop("checksum", None) != json_checksum(described):
         raise damaged
     return dict(described)
 
@@ -106,9 +106,5 @@ def write_description(
     }
     described = json.loads(json.dumps(described))
     (folder / DESCRIPTION).write_text(
-        json.dumps(described | {"checksum": _digest(described)}, indent=1) + "\n"
+        json.dumps(described | {"checksum": json_checksum(described)}, indent=1) + "\n"
     )
-
-
-def _digest(described: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()

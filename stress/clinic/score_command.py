@@ -1,6 +1,5 @@
 """`lexstress score`. Heavy modules are imported only by the form that needs them."""
 
-import io
 import json
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
@@ -46,8 +45,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from stress.sheet.sources import is_trial_list
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a word must print in any terminal's encoding
     if not args.input.exists():
         raise LexstressError(f"{args.input}: no such file or folder")
     is_list = is_trial_list(args.input)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from stress.corpus.folders import checksum
+from stress.checksums import checksum
 from stress.corpus.utterances import PER_WORD, Fault, Utterance
 from stress.errors import LexstressError
 from stress.jobs import Jobs

@@ -1,6 +1,5 @@
 """Finding a corpus's files."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,8 +19,3 @@ def walk(root: Path) -> Iterator[Path]:
         inner[:] = [] if skip else sorted(name for name in inner if not name.startswith("."))
         if not skip:
             yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -10,6 +10,7 @@ import espeakng_loader
 import numpy as np
 
 from stress.errors import LexstressError
+from stress.lexicon.espeak import start_espeak
 from stress.lexicon.phones import VOWELS, Pronunciation
 from stress.sound.audio import RATE, from_array
 
@@ -21,7 +22,7 @@ _MNEMONICS = dict(pair.split() for pair in _PAIRS.split(","))
 _WEAK = {"AH": "@", "ER": "3", "IY": "i"}
 _MARKS = {"1": "'", "2": ",", "0": "%"}
 # From espeak-ng's speak_lib.h.
-_SYNCHRONOUS, _DONT_EXIT, _UTF8_WITH_PHONEMES, _RATE, _PITCH = 2, 0x8000, 0x101, 1, 3
+_UTF8_WITH_PHONEMES, _RATE, _PITCH = 0x101, 1, 3
 _Callback = ctypes.CFUNCTYPE(
     ctypes.c_int, ctypes.POINTER(ctypes.c_short), ctypes.c_int, ctypes.c_void_p
 )
@@ -35,11 +36,9 @@ class Voice:
         # Give `scratch` where /tmp may not hold programs, as on many clusters.
         with tempfile.TemporaryDirectory(dir=scratch) as folder:
             self._library = ctypes.CDLL(shutil.copy(espeakng_loader.get_library_path(), folder))
-        data = espeakng_loader.get_data_path().encode()
-        self._rate = self._library.espeak_Initialize(_SYNCHRONOUS, 0, data, _DONT_EXIT)
-        known = Path(data.decode(), "voices/!v", variant).exists()
-        if not known or self._library.espeak_SetVoiceByName(f"en-us+{variant}".encode()):
-            raise LexstressError(f"espeak-ng cannot load the voice {variant}")
+        if not Path(espeakng_loader.get_data_path(), "voices/!v", variant).exists():
+            raise LexstressError(f"espeak-ng has no voice {variant}")
+        self._rate = start_espeak(self._library, f"en-us+{variant}")
         self._library.espeak_ng_SetRandSeed(ctypes.c_long(seed))
         self._random = np.random.default_rng([seed, *variant.encode()])
         self._blocks: list[bytes] = []

@@ -17,7 +17,6 @@ _log = logging.getLogger(__name__)
 _CHOICES = {
     "optimizer": ("sgd", "adamw"),
     "decay": ("halving", "cosine", "constant"),
-    "keep": ("best", "last"),
 }
 
 
@@ -34,7 +33,6 @@ class Schedule:
     learning_rate: float
     optimizer: str = "sgd"
     decay: str = "constant"
-    keep: str = "best"
     momentum: float = 0.0
     weight_decay: float = 0.0
     patience: int = 10
@@ -55,6 +53,12 @@ class Schedule:
         """From a table of settings that may hold other keys too."""
         return cls(**{f.name: settings[f.name] for f in fields(cls) if f.name in settings})
 
+    @classmethod
+    def adamw(cls, settings: Mapping[str, Any]) -> "Schedule":
+        """The same, for our own networks, which the papers' schedules do not bind."""
+        fixed = {"optimizer": "adamw", "decay": "cosine", "warmup": 0.05, "clip_norm": 1.0}
+        return cls.from_settings({**settings, **fixed})
+
 
 @dataclass(frozen=True)
 class Epoch:
@@ -72,21 +76,18 @@ def train(
     validate: Callable[[Network], float] | None = None,
     *,
     steps_per_epoch: int = 1,
-    parameter_groups: list[dict[str, Any]] | None = None,
     after_epoch: Callable[[Network, Epoch], None] | None = None,
 ) -> list[Epoch]:
     """Train in place, leave the network in evaluation mode, and return the history.
 
-    `batches(epoch)` counts epochs from 0. `validate` gives an error, lower being better; without it
-    the last epoch is kept. `steps_per_epoch` lets the cosine rate move within an epoch. A parameter
-    group's own `lr` is scaled as the schedule's rate is. The caller seeds torch and the batches.
+    `batches(epoch)` counts epochs from 0. The epoch with the lowest error by `validate` is kept, or
+    else the last. `steps_per_epoch` lets the cosine rate move within an epoch. The caller
+    seeds torch and the batches.
     """
-    optimizer = _optimizer(parameter_groups or [{"params": network.parameters()}], schedule)
-    first_rates = [group["lr"] for group in optimizer.param_groups]
+    optimizer = _optimizer(network, schedule)
 
     def set_scale(scale: float) -> None:
-        for group, rate in zip(optimizer.param_groups, first_rates, strict=True):
-            group["lr"] = rate * scale
+        optimizer.param_groups[0]["lr"] = schedule.learning_rate * scale
 
     history: list[Epoch] = []
     best, best_error, waited, scale = _weights(network), math.inf, 0, 1.0
@@ -129,18 +130,18 @@ def train(
             optimizer.state.clear()
             set_scale(scale)
 
-    if schedule.keep == "best" and best_error < math.inf:
+    if best_error < math.inf:
         network.load_state_dict(best)
     if not _is_finite(network):
         raise LexstressError("training diverged; lower the setting learning_rate")
     return history
 
 
-def _optimizer(groups: list[dict[str, Any]], schedule: Schedule) -> torch.optim.Optimizer:
-    rate, decay = schedule.learning_rate, schedule.weight_decay
+def _optimizer(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    weights, rate, decay = network.parameters(), schedule.learning_rate, schedule.weight_decay
     if schedule.optimizer == "adamw":
-        return torch.optim.AdamW(groups, rate, weight_decay=decay, fused=True)
-    return torch.optim.SGD(groups, rate, schedule.momentum, weight_decay=decay, fused=True)
+        return torch.optim.AdamW(weights, rate, weight_decay=decay, fused=True)
+    return torch.optim.SGD(weights, rate, schedule.momentum, weight_decay=decay, fused=True)
 
 
 def _cosine(progress: float, warmup: float) -> float:

@@ -18,6 +18,7 @@ from stress.lexicon.phones import Pronunciation
 from stress.lexicon.spelling import plain, readings
 
 Source = Literal["user", "cmudict", "guess"]
+USER_ENTRIES = "user.txt"
 MAX_TOKEN_LETTERS = 100
 _MAX_VARIANTS = 6
 # A spreadsheet's first lines, and the noise words of a Kaldi lexicon.
@@ -57,6 +58,11 @@ class Lexicon:
             word = lexicon_key(re.sub(r"\(\d+\)$", "", fields[0]))
             entries.setdefault(word, []).append(pronunciation)
         return cls(entries)
+
+    @classmethod
+    def of_stage(cls, folder: Path) -> "Lexicon":
+        """The one that stage 1 made this folder with."""
+        return cls.read(folder / USER_ENTRIES)
 
     def words(self, text: str) -> list[Word]:
         """One word for each token of the text split at spaces."""

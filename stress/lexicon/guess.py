@@ -6,7 +6,7 @@ import threading
 from dataclasses import replace
 from functools import cache
 
-from stress.errors import LexstressError
+from stress.lexicon.espeak import start_espeak
 from stress.lexicon.phones import VOWELS, Pronunciation
 
 _IPA = (
@@ -24,7 +24,7 @@ _LETTERS = {
 _LETTER = "ee|oo|[cst]h|."
 _PSEUDOWORD = re.compile("(([cst]h|[bcdfghjklmnprstvwyz])(ee|oo|[aeiou])){2,}")
 # From espeak-ng's speak_lib.h.
-_OUTPUT_SYNCHRONOUS, _DONT_EXIT, _CHARS_UTF8, _PHONEMES_IPA = 2, 0x8000, 1, 2
+_CHARS_UTF8, _PHONEMES_IPA = 1, 2
 _ONE_CALLER = threading.Lock()  # the library keeps its state in globals
 
 
@@ -72,9 +72,6 @@ def _espeak() -> ctypes.CDLL:
     import espeakng_loader
 
     library = ctypes.CDLL(espeakng_loader.get_library_path())
-    data = espeakng_loader.get_data_path()
-    library.espeak_Initialize(_OUTPUT_SYNCHRONOUS, 0, data.encode(), _DONT_EXIT)
-    if library.espeak_SetVoiceByName(b"en-us"):
-        raise LexstressError(f"{data}: espeak-ng cannot load its English voice from here")
+    start_espeak(library, "en-us")
     library.espeak_TextToPhonemes.restype = ctypes.c_char_p
     return library

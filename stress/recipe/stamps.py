@@ -1,13 +1,13 @@
 """A stamp says what a folder was made from, and what it held when it was complete."""
 
-import hashlib
 import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from stress.corpus.folders import AUDIO_SUFFIXES, checksum, walk
+from stress.checksums import checksum, json_checksum
+from stress.corpus.folders import AUDIO_SUFFIXES, walk
 
 STAMP = ".stamp.json"
 FORMAT = 1
@@ -38,7 +38,7 @@ class Stamp:
     @property
     def digest(self) -> str:
         """Of the content alone, so that a folder made again alike leaves later stages current."""
-        return _digest(self.files)
+        return json_checksum(self.files)
 
     def damage(self, folder: Path) -> str | None:
         if self.home not in (None, str(folder.resolve())):
@@ -60,7 +60,7 @@ def fingerprint(source: Path) -> str | None:
     """Of a file's content. Every step looks at the corpus, so of audio and of a folder's files it
     takes only the sizes and times."""
     if source.is_dir():
-        return _digest([(os.fspath(path), _status(path)) for path in walk(source)])
+        return json_checksum([(os.fspath(path), _status(path)) for path in walk(source)])
     if source.suffix.lower() in AUDIO_SUFFIXES:
         return _status(source)
     return checksum(source) if source.exists() else None
@@ -72,7 +72,3 @@ def _status(path: Path) -> str | None:
     except OSError:
         return None
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

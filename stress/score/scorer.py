@@ -20,6 +20,7 @@ from stress.sound.recording import Recording
 
 SHIPPED_MODEL = Path(__file__).parent.parent / "model"
 NO_SPEECH = "no speech: the recording holds only silence or noise"
+NOT_FOUND = "not aligned: the recording does not follow the text here"
 TRUNCATED = "truncated: the file ends before the word does"
 
 FilePath = str | PathLike[str]
@@ -91,7 +92,7 @@ class Scorer:
             for word, heard, result in self._hear(recording, alignment)
         }
         words = (
-            judged.get(index) or verdict.unscorable(index, target, target.problem or "not aligned")
+            judged.get(index) or verdict.unscorable(index, target, target.problem or NOT_FOUND)
             for index, target in enumerate(targets)
         )
         return Result(tuple(words), recording, alignment, targets)

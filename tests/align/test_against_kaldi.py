@@ -7,11 +7,11 @@ from itertools import chain
 import numpy as np
 import pytest
 
+from stress.align import viterbi
 from stress.align.acoustic import state_scores
 from stress.align.gmm.mfcc import cmvn_stats, delta_transform, mfcc, spliced
 from stress.align.gmm.model import GmmModel
 from stress.align.graph import Costs, PhoneGraph
-from stress.align.viterbi import best_path
 from stress.ark import read_ark, write_ark
 from stress.corpus.utterances import read_utterances
 from stress.lexicon.dictionary import Lexicon
@@ -78,7 +78,14 @@ def test_likelihoods(model, utterances, kaldi, tmp_path):
     np.testing.assert_allclose(np.maximum(ours, floor), np.maximum(theirs, floor), rtol=1e-3)
 
 
-def test_alignment_matches_gmm_align_compiled(model, utterances, kaldi, tmp_path):
+@pytest.mark.parametrize("rough", ["none", "right", "late"])
+def test_alignment_matches_gmm_align_compiled(
+    model, utterances, kaldi, tmp_path, monkeypatch, rough
+):
+    monkeypatch.setattr(viterbi, "_ROUGH_FROM", np.inf if rough == "none" else 0)
+    if rough == "late":
+        places = viterbi._rough_places
+        monkeypatch.setattr(viterbi, "_rough_places", lambda *given: places(*given) + 40)
     lexicon = Lexicon()
     texts = {utterance.id: lexicon.words(utterance.text) for utterance in utterances}
     numbers = {w: n for n, w in enumerate(dict.fromkeys(chain(*texts.values())), 1)}
@@ -99,7 +106,7 @@ def test_alignment_matches_gmm_align_compiled(model, utterances, kaldi, tmp_path
     for utterance in utterances:
         frames = model.frames(utterance.recording())
         graph = PhoneGraph.of(texts[utterance.id], Costs(pause=PAUSE))
-        path = best_path(graph, model, frames, [200], state_scores(model, frames))
+        path = viterbi.best_path(graph, model, frames, [200], state_scores(model, frames))
         ours = np.repeat([node.phone + 1 for node in path.nodes], path.durations.sum(axis=1))
         same += list(ours == theirs[utterance.id])
     assert len(same) > 1000

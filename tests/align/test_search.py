@@ -64,7 +64,7 @@ def test_the_dictionarys_stress_does_not_shape_the_graph(costs):
 
     def shape(phones):
         graph = PhoneGraph.of([read_targets(LEXICON, "x", None, phones)[0].word], costs)
-        return [node[:2] for node in graph.nodes], graph.arrivals, graph.finals
+        return [node[:2] for node in graph.nodes], np.array(graph.arcs).tolist()
 
     assert shape("B AH1 N AE0 N AH0") == shape("B AH0 N AE1 N AH0")
 

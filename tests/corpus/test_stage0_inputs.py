@@ -8,7 +8,8 @@ import pytest
 import soundfile
 from scipy.signal import correlate
 
-from stress.corpus.folders import checksum, walk
+from stress.checksums import checksum
+from stress.corpus.folders import walk
 from stress.corpus.utterances import read_description
 from stress.errors import LexstressError
 from stress.recipe.context import Context

@@ -40,27 +40,19 @@ def test_halving_waits_then_rolls_back_and_stops_at_the_least_rate():
     assert network.weight.item() == 2.5
 
 
-@pytest.mark.parametrize(("keep", "weight"), [("best", 2), ("last", 5)])
-def test_keeps_the_best_or_the_last_epoch(keep, weight):
+@pytest.mark.parametrize(
+    ("validate", "weight"), [(lambda n: abs(n.weight - 2).item(), 2), (None, 5)]
+)
+def test_keeps_the_best_or_else_the_last_epoch(validate, weight):
     network = one_weight()
-    train(
-        network, one_batch, climb, Schedule(5, 1.0, keep=keep), lambda n: abs(n.weight - 2).item()
-    )
+    train(network, one_batch, climb, Schedule(5, 1.0), validate)
     assert network.weight.item() == weight
 
 
-def test_cosine_rate_averages_half_its_peak_and_scales_each_group():
-    network = nn.ModuleList([one_weight(), one_weight()])
-    groups = [{"params": network[0].parameters()}, {"params": network[1].parameters(), "lr": 0.1}]
-    train(
-        network,
-        lambda _: range(25),
-        lambda both, _: sum(climb(one, None) for one in both),
-        Schedule(4, 1.0, decay="cosine", warmup=0.2),
-        steps_per_epoch=25,
-        parameter_groups=groups,
-    )
-    assert [one.weight.item() for one in network] == pytest.approx([50, 5], rel=1e-4)
+def test_cosine_rate_averages_half_its_peak():
+    network, schedule = one_weight(), Schedule(4, 1.0, decay="cosine", warmup=0.2)
+    train(network, lambda _: range(25), climb, schedule, steps_per_epoch=25)
+    assert network.weight.item() == pytest.approx(50, rel=1e-4)
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])

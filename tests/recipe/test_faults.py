@@ -7,6 +7,9 @@ import subprocess
 
 import pytest
 
+from stress.corpus.synthesiser import Voice
+from stress.sound.audio import write_wav
+
 FOLDERS = ["data", "lexicon", "mfcc", "gmm", "ali", "features/shahin", "models/raw4", "results"]
 
 
@@ -118,3 +121,11 @@ def test_one_speaker_and_twenty_jobs(run_sh, plain_run, spoken_corpus, tmp_path)
     arguments = (*plain_run, "--corpus", corpus, "--exp", tmp_path / "exp", "--nj", 20)
     assert "aligned 16 of 16 utterances" in run_sh(*arguments, "--stop-stage", 4)
     assert "too little to train on" in run_sh(*arguments, "--stage", 5, fails=True)
+
+
+def test_a_corpus_of_one_file_is_aligned(run_sh, plain_run, sentences, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    write_wav(tmp_path / "corpus/a.wav", Voice("f1").say(" ".join(sentences).split()))
+    (tmp_path / "corpus/a.txt").write_text("\n".join(sentences))
+    arguments = (*plain_run, "--corpus", tmp_path / "corpus", "--exp", tmp_path / "exp", "--nj", 20)
+    assert "aligned 1 of 1 utterances" in run_sh(*arguments, "--stop-stage", 5)

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import textwrap
 
+from stress.checksums import checksum
 from stress.cli import main
-from stress.corpus.folders import checksum, walk
+from stress.corpus.folders import walk
 from stress.corpus.synthesiser import Voice
 from stress.corpus.utterances import read_utterances
 from stress.sound.audio import write_wav

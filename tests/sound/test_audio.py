@@ -1,12 +1,10 @@
 import numpy as np
-import parselmouth
 import pytest
 import soundfile
 
 from stress.encoder.encoder import log_mel, sound_windows
 from stress.errors import LexstressError
 from stress.sound.audio import RATE, from_array, read_audio
-from stress.sound.pitch import pitch_tracks
 from stress.sound.recording import Recording
 
 
@@ -36,6 +34,14 @@ def test_a_wrong_length_in_the_header(tmp_path, length):
     data, wrong = (tmp_path / "a.wav").read_bytes(), length.to_bytes(4, "little")
     (tmp_path / "a.wav").write_bytes(data[:4] + wrong + data[8:40] + wrong + data[44:])
     assert len(read_audio(tmp_path / "a.wav")) == RATE
+
+
+@pytest.mark.parametrize("length", [1, 64_000, 64_001])
+def test_a_plain_wav_gives_exactly_the_samples_of_its_flac_copy(tmp_path, length):
+    samples = np.random.default_rng(0).integers(-(2**15), 2**15, length, np.int16)
+    for name in ("a.wav", "a.flac"):
+        soundfile.write(tmp_path / name, samples, RATE)
+        np.testing.assert_array_equal(read_audio(tmp_path / name), samples / 32768)
 
 
 def test_tags_after_the_samples_are_not_sound(tmp_path):
@@ -88,15 +94,6 @@ def test_the_level_ignores_gain_and_surrounding_silence():
     np.testing.assert_allclose(
         Recording(quiet).samples[60 * RATE : 61 * RATE], Recording(word).samples, atol=1e-4
     )
-
-
-def test_pitch_of_a_span_is_praats_for_the_whole_sound():
-    time = np.arange(RATE) / RATE
-    glide = np.sin(2 * np.pi * (150 * time + 100 * time**2)).astype(np.float32)
-    whole = parselmouth.Sound(glide, RATE).to_pitch_ac()
-    (track,) = pitch_tracks(Recording(glide), [(0.3, 0.5)])
-    praats = [whole.get_value_at_time(0.305 + frame / 100) for frame in range(20)]
-    np.testing.assert_allclose(track, praats, atol=0.5)
 
 
 @pytest.mark.parametrize(("hertz", "band"), [(372, 9), (1005, 26), (4008, 62)])

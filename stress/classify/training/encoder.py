@@ -63,7 +63,7 @@ def make_examples(job: Training, utterances: list[Utterance]) -> list[Example]:
 
 def _vocabulary(source: Source, utterances: list[Utterance]) -> list[Pronunciation]:
     """Only the training transcripts' words, so that a word not in training is in no part of it."""
-    lexicon = Lexicon.read(source.folders["lexicon"] / "user.txt")
+    lexicon = Lexicon.of_stage(source.folders["lexicon"])
     found: dict[Pronunciation, None] = {}
     for utterance in (u for u in utterances if u.split == "train"):
         words = lexicon.words(utterance.text)
@@ -134,9 +134,8 @@ def _train_member(
         return torch.addcmul(shift, features, stretch), torch.tensor([labels[i] for i in indices])
 
     network = WordNetwork(len(mean), method["width"], method["dropout"])
-    fixed = {"optimizer": "adamw", "decay": "cosine", "warmup": 0.05, "clip_norm": 1.0}
     steps = sum(-(-len(group) // size) for group in groups) // _GROUPS_PER_STEP + 1
-    schedule = trainer.Schedule.from_settings(method | fixed)
+    schedule = trainer.Schedule.adamw(method)
     trainer.train(network, batches, _loss, schedule, steps_per_epoch=steps)
     return network
 

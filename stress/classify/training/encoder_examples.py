@@ -79,7 +79,7 @@ class _Maker:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon.read(self.source.folders["lexicon"] / "user.txt")
+        return Lexicon.of_stage(self.source.folders["lexicon"])
 
     def from_utterance(self, utterance: Utterance, alignment: Alignment) -> Iterator[Example]:
         recording, speaker = utterance.recording(), utterance.speaker

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from stress.classify.methods import FAMILIES, Classifier, Method, chosen, load_classifier
+from stress.classify.methods import FAMILIES, Method, one_of
 from stress.errors import LexstressError
 from stress.features.matrices import Matrices
 from stress.features.table import LABELS, SyllableTable
@@ -65,16 +65,13 @@ class Training:
         torch.set_num_threads(1)  # sums in another order would make --nj change the result
         torch.set_flush_denormal(True)
         torch.manual_seed(self.seed)
-        family = chosen(self.method, "family", {name: name for name in FAMILIES})
+        family = one_of(self.method, "family", FAMILIES)
         try:
             return import_module(f"{__package__}.{family}").train(self, folder)
         except LexstressError as error:
             raise type(error)(f"method {self.name}: {error}") from error
         finally:
             torch.set_flush_denormal(False)
-
-    def classifier(self, folder: Path) -> Classifier:
-        return load_classifier(folder, self.method, self.feature_settings)
 
 
 def check_enough(train_labels: np.ndarray, dev_labels: np.ndarray, what: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from stress.classify.methods import Method, chosen
+from stress.classify.methods import Method, chosen, one_of
 from stress.classify.pairs import BLOCK, pair_inputs
 from stress.classify.patterns import NOT_A_CLASS, PAIR_CLASSES, pair_class
 from stress.classify.training.job import Trained, Training, check_enough
@@ -37,7 +37,7 @@ class _Pairs:
 def train(job: Training, folder: Path) -> Trained:
     table, method, random = job.table, job.method, np.random.default_rng(job.seed)
     classes = len(chosen(method, "classes", PAIR_CLASSES))
-    learner = chosen(method, "learner", {n: n for n in ("network", "svm", "maxent", "mlp")})
+    learner = one_of(method, "learner", ("network", "svm", "maxent", "mlp"))
     if min(method["units"], method["batch"]) < 1 or min(method["frames"], method["layers"]) < 0:
         raise LexstressError("units and batch must be above zero, and frames and layers not below")
     if method["inputs"] == "pvi" and classes == 4:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from stress.classify.methods import Method, chosen
+from stress.classify.methods import Method, chosen, one_of
 from stress.classify.sentence import sentence_inputs
 from stress.classify.training.job import Trained, Training, check_enough
 from stress.classify.training.layers import save_classifier
@@ -63,7 +63,7 @@ def inputs_of(job: Training, rows: np.ndarray) -> np.ndarray:
 
 def train(job: Training, folder: Path) -> Trained:
     table, method = job.table, job.method
-    learner = chosen(method, "learner", {name: name for name in (*NETWORKS, "hmm", "rules")})
+    learner = one_of(method, "learner", (*NETWORKS, "hmm", "rules"))
     if method["context"] < 0 or min([*method["hidden"], method["gaussians"]]) < 1:
         raise LexstressError("hidden and gaussians must be above zero, and context not below")
     sets = choose_sets(table, method, job.seed)

@@ -64,7 +64,7 @@ def run(context: Context, data: Path, lexicon: Path, aligner: Path, ali: Path) -
 def _align(
     model: Path, lexicon: Path, grids: Path | None, shard: list[Utterance]
 ) -> list[_Aligned]:
-    aligner, dictionary = Aligner.load(model), Lexicon.read(lexicon / "user.txt")
+    aligner, dictionary = Aligner.load(model), Lexicon.of_stage(lexicon)
     results = []
     for utterance in shard:
         try:

@@ -50,5 +50,5 @@ def run(
 def _examples(
     aligner: Path, lexicon: Path, seed: int, shard: list[Utterance]
 ) -> list[confidence_training.Example]:
-    dictionary = Lexicon.read(lexicon / "user.txt")
+    dictionary = Lexicon.of_stage(lexicon)
     return confidence_training.examples(Aligner.load(aligner), dictionary, shard, seed)

@@ -72,16 +72,13 @@ class SyllableSource:
     ali: Path
     hand_placed: bool
 
-    def read_lexicon(self) -> Lexicon:
-        return Lexicon.read(self.lexicon / "user.txt")
-
     def alignments(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Utterance, Alignment]]:
         """An utterance that could not be aligned has an empty alignment."""
         if not self.hand_placed:
             stored = read_alignments(self.ali)
             yield from ((utterance, stored.get(utterance.id, [])) for utterance in utterances)
             return
-        lexicon = self.read_lexicon()
+        lexicon = Lexicon.of_stage(self.lexicon)
         for utterance in utterances:
             if "nuclei" not in utterance.custom:
                 raise LexstressError(
@@ -92,7 +89,7 @@ class SyllableSource:
 
 def _label(task: tuple[SyllableSource, list[Utterance], Settings]) -> list[tuple[object, ...]]:
     source, shard, settings = task
-    lexicon, rows = source.read_lexicon(), list[tuple[object, ...]]()
+    lexicon, rows = Lexicon.of_stage(source.lexicon), list[tuple[object, ...]]()
     for utterance, alignment in source.alignments(shard):
         words, training = lexicon.words(utterance.text), utterance.split in ("train", "dev")
         labels = word_labels(words, utterance.custom, settings["labels"], training=training)

@@ -7,7 +7,7 @@ from pathlib import Path
 from stress.corpus.manifests import spoken_keys
 from stress.corpus.utterances import read_utterances
 from stress.files import read_text
-from stress.lexicon.dictionary import Lexicon
+from stress.lexicon.dictionary import USER_ENTRIES, Lexicon
 from stress.recipe.context import Context
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def run(context: Context, recipe: Path, data: Path, lexicon: Path) -> None:
         ways = [(k, word, way) for k, word in sorted(words.items()) for way in word.pronunciations]
         guessed = [key for key, _ in counts.most_common() if words[key].source == "guess"]
         files = {
-            "user.txt": read_text(entries).splitlines() if entries.exists() else [],
+            USER_ENTRIES: read_text(entries).splitlines() if entries.exists() else [],
             "lexicon.txt": [f"{key} {way}" for key, _, way in ways],
             "syllables.txt": [
                 f"{key}\t{word.source}\t{way.stress}\t{' . '.join(map(' '.join, way.syllables))}"

@@ -12,7 +12,7 @@ from stress.recipe.context import Context
 def run(context: Context, data: Path, lexicon: Path, mfcc: Path, gmm: Path) -> None:
     def make(partial: Path) -> None:
         ark = (mfcc / "feats.ark").absolute()
-        dictionary, places = Lexicon.read(lexicon / "user.txt"), key_positions(ark)
+        dictionary, places = Lexicon.of_stage(lexicon), key_positions(ark)
         examples = [
             Example(*places[utterance.id], dictionary.words(utterance.text))
             for utterance in read_utterances(data, "train")

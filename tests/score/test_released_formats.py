@@ -1,0 +1,23 @@
+"""What an earlier release stored still opens. The archive is never made again."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from stress import Scorer
+from stress.corpus.synthesiser import Voice
+from stress.sound.audio import RATE
+
+
+def test_a_model_trained_by_0_1_0_gives_the_result_that_it_gave_then(tmp_path):
+    """A small GMM aligner and `raw4`, from the demo recipe's synthetic speech."""
+    with zipfile.ZipFile(Path(__file__).with_name("model_of_0.1.0.zip")) as archive:
+        archive.extractall(tmp_path)
+    text = "we saw the giraffe and the monkey near a potato in the kitchen"
+    result = Scorer(tmp_path).score(Voice("f3").say(text.split()), text, sample_rate=RATE)
+    words = [word for word in result.words if word.verdict == "correct"]
+    assert [word.heard for word in words] == ["WS", "SW", "WSW", "SW"]
+    assert [s.vowel_start for word in words for s in word.syllables] == pytest.approx(
+        [0.85, 0.97, 1.81, 2.08, 2.57, 2.72, 2.93, 3.4, 3.67], abs=0.02
+    )
