@@ -64,6 +64,14 @@ def describe_batch(outcomes: Sequence[Outcome]) -> str:
         interval = "{:.0f}-{:.0f}%".format(*tally.interval) if tally.interval else ""
         counts = (tally.scorable, tally.equal, tally.misplaced, tally.unscorable)
         rows.append((target, percent, interval, *map(str, counts)))
+    # One mistake, such as a wrong folder, often lies behind them all.
+    for outcome in outcomes:
+        for word in outcome.targets:
+            if word.result.verdict == "unscorable":
+                why = (
+                    f"The first unscorable word, in trial {outcome.trial.row}: {word.result.reason}"
+                )
+                return f"{_aligned(rows)}\n\n{_aligned([[why]])}"
     return _aligned(rows)
 
 

@@ -154,7 +154,11 @@ class Scorer:
 def _runs_off_the_file(audio: object, recording: Recording, word: AlignedWord) -> bool:
     """A streaming recorder's header promises too much as well, but its last word is whole."""
     left = recording.file_duration - recording.offset - word.syllables[-1].end
-    return left < 0.05 and isinstance(audio, str | PathLike) and is_cut_short(Path(audio))
+    return (
+        left < 0.05
+        and isinstance(audio, str | PathLike)
+        and is_cut_short(Path(audio), recording.file_duration)
+    )
 
 
 def _version(path: Path) -> tuple[int, ...] | None:

@@ -3,8 +3,8 @@
 import re
 import wave
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
-from io import BufferedReader
+from contextlib import closing, contextmanager
+from io import SEEK_END, BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,7 @@ _READY = re.compile(
     rb"RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\x3e\0\0......\x10\0data", re.DOTALL
 )
 _HEADER_BYTES = 44
+_CODEC_DELAY = 0.06  # seconds that a header may count and a decoder leave out
 
 
 def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
@@ -44,10 +45,20 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
         raise LexstressError(f"{path}: {error}") from error
 
 
-def is_cut_short(path: Path) -> bool:
-    """Whether a WAV file holds less than its header promises."""
+def is_cut_short(path: Path, seconds: float) -> bool:
+    """Whether a file that decoded to this length promises more."""
     with path.open("rb") as file:
-        return _promised_end(file) > path.stat().st_size
+        if end := _promised_end(file):
+            return end > path.stat().st_size
+        if file.peek().startswith(b"OggS"):
+            return not _ends_with_last_page(file)
+        with _opened(file) as container:
+            stream = container.streams.audio[0]
+            if stream.duration and stream.time_base:
+                promised = float(stream.duration * stream.time_base)
+            else:
+                promised = (container.duration or 0) / 1e6
+    return promised > seconds + _CODEC_DELAY
 
 
 def from_array(samples: np.ndarray, sample_rate: int) -> np.ndarray:
@@ -93,6 +104,14 @@ def _has_more_than_promised(file: BufferedReader) -> bool:
     return not re.fullmatch(rb"|[A-Za-z_][A-Za-z0-9 ]{3}|ID3.|TAG.", following, re.DOTALL)
 
 
+def _ends_with_last_page(file: BufferedReader) -> bool:
+    """An Ogg file states no length, but flags its last page."""
+    file.seek(max(0, file.seek(0, SEEK_END) - 2**16))
+    page = file.read().rpartition(b"OggS\0")[2].ljust(22, b"\0")  # from its flags on
+    sizes = page[22 : 22 + page[21]]
+    return bool(page[0] & 4) and len(page) >= 22 + page[21] + sum(sizes)
+
+
 def _stored(file: BufferedReader) -> Generator[np.ndarray]:
     file.seek(_HEADER_BYTES)
     while len(block := file.read(8 * RATE)) > 1:
@@ -100,16 +119,22 @@ def _stored(file: BufferedReader) -> Generator[np.ndarray]:
 
 
 def _decoded(file: BufferedReader) -> Generator[np.ndarray]:
+    with _opened(file) as container:
+        if not container.streams.audio:
+            raise LexstressError("the file has no sound track")
+        stream = container.streams.audio[0]
+        stream.codec_context.thread_count = 1
+        yield from _resampled(container.decode(stream))
+
+
+@contextmanager
+def _opened(file: BufferedReader) -> Iterator["av.container.InputContainer"]:
     import av
 
     options = _OPEN_OPTIONS | {"ignore_length": str(int(_has_more_than_promised(file)))}
     try:
         with av.open(file, "r", options=options, metadata_errors="ignore") as container:
-            if not container.streams.audio:
-                raise LexstressError("the file has no sound track")
-            stream = container.streams.audio[0]
-            stream.codec_context.thread_count = 1
-            yield from _resampled(container.decode(stream))
+            yield container
     except av.FFmpegError as error:
         raise ValueError from error
 

@@ -17,6 +17,14 @@ def test_one_word_in_the_terminal(lexstress, record):
     assert [line.split()[0] for line in ran.out.splitlines()[-3:]] == ["ba", "NA", "na"]
 
 
+def test_a_batch_says_why_its_first_unscorable_word_is(lexstress, record, sheet_of, tmp_path):
+    record("a.wav", "banana")
+    sheet = sheet_of("audio,text", ("a.wav", "banana"), ("b.wav", "tiger"), ("c.wav", "tiger"))
+    printed = lexstress("score", sheet, "--out", tmp_path / "out").out
+    assert "in trial 2: b.wav: No such file" in printed
+    assert "c.wav" not in printed
+
+
 def test_the_target_changes_the_verdict_and_not_what_is_heard(lexstress, record):
     audio = record("a.wav", "banana")
     plain, *others = (

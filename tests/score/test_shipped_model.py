@@ -72,6 +72,24 @@ def test_a_file_cut_inside_the_word_is_unscorable_and_one_cut_after_it_is_not(
     assert words[0].reason.startswith("truncated")
 
 
+@pytest.mark.parametrize(
+    "form", ["a.mp3", "a.webm", "a.aiff", "-page_duration 20000 -c:a libopus a.ogg"]
+)
+def test_so_is_a_cut_file_in_another_format_but_not_one_trimmed_to_its_word(
+    scorer, banana, tmp_path, form
+):
+    end = scorer.score(banana, "banana").words[0].syllables[-1].end
+    path, words = tmp_path / form.split()[-1], []
+    command = ["ffmpeg", "-v", "error", "-i", banana, "-t", str(end), *form.split()]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    whole = path.read_bytes()
+    for share in (1, 0.86):
+        path.write_bytes(whole[: round(share * len(whole) / 2) * 2])
+        words += scorer.score(path, "banana").words
+    assert [word.verdict for word in words] == ["correct", "unscorable"]
+    assert words[1].reason.startswith("truncated")
+
+
 def test_a_time_that_is_no_number_is_a_bad_trial(scorer, banana):
     assert "numbers" in scorer.score(banana, "banana", start=float("nan")).words[0].reason
 
