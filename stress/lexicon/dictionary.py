@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from importlib.util import find_spec
 from itertools import islice, product
 from operator import add
@@ -109,6 +109,7 @@ def _is_in_syllables(key: str) -> bool:
     return "-" in key and joined.isalpha() and bool(open_syllables or cmudict_entries(joined))
 
 
+@lru_cache(maxsize=1 << 15)
 def cmudict_entries(key: str) -> tuple[Pronunciation, ...]:
     lines = cmudict_lines()
     # "word ..." and "word(2) ..." sort before "word)", with only "word's ..." between them.
