@@ -11,5 +11,8 @@ def one_thread_each() -> None:
 
 
 def collect_seldom() -> None:
-    """Graphs and results are many small objects with no cycles, which take long to look through."""
-    gc.set_threshold(100_000, 20, 100)
+    """Graphs and results are many small objects with no cycles, which take long to look through.
+
+    It cannot be much rarer: PyAV leaves nearly a megabyte in cycles for each file that it decodes.
+    """
+    gc.set_threshold(20_000, 10, 20)

@@ -89,16 +89,16 @@ class Aligner:
         if not any(word.pronunciations for word in words):
             raise LexstressError("the text holds no word that can be read as English")
         free_scores = self.free_scores(recording)
-        paths, problem = [], None
+        paths, problem = [], ""
         for piece in pieces(words, free_scores):
             try:
                 paths.append(self._search(recording, words, piece))
             except LexstressError as error:
-                problem = error
+                problem = str(error)
                 paths.append(StatePath.of_other_sound(piece.frames.stop - piece.frames.start))
         path = StatePath.joined(paths)
         if problem and not any(node.place for node in path.nodes):
-            raise problem
+            raise LexstressError(problem)
         evidence = word_evidence(path, free_scores)
         sureness = confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
         timed = zip(path.nodes, timed_phones(recording, path, self.reach), strict=True)

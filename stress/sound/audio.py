@@ -4,13 +4,14 @@ import re
 import wave
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from io import SEEK_END, BufferedReader
+from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from stress.errors import LexstressError
+from stress.sound.headers import ogg_is_whole, wav_end, wav_holds_more
 
 if TYPE_CHECKING:
     import av  # slow to load, and most steps of a recipe need none of it
@@ -34,7 +35,7 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise LexstressError("the file is empty")
-            ready = _READY.match(file.peek()) and _promised_end(file) == path.stat().st_size
+            ready = _READY.match(file.peek()) and wav_end(file) == path.stat().st_size
             with closing(_stored(file) if ready else _decoded(file)) as blocks:
                 return _mono(blocks, RATE, max_seconds)
     except ValueError as error:
@@ -48,10 +49,10 @@ def read_audio(path: Path, max_seconds: float = MAX_SECONDS) -> np.ndarray:
 def is_cut_short(path: Path, seconds: float) -> bool:
     """Whether a file that decoded to this length promises more."""
     with path.open("rb") as file:
-        if end := _promised_end(file):
+        if end := wav_end(file):
             return end > path.stat().st_size
         if file.peek().startswith(b"OggS"):
-            return not _ends_with_last_page(file)
+            return not ogg_is_whole(file)
         with _opened(file) as container:
             stream = container.streams.audio[0]
             if stream.duration and stream.time_base:
@@ -88,30 +89,6 @@ def write_wav(path: Path, samples: np.ndarray) -> None:
         wav.writeframes(np.round(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes())
 
 
-def _promised_end(file: BufferedReader) -> int:
-    """Where a WAV file's header says that its samples end; 0 for any other file."""
-    chunk = re.match(rb"RIFF....WAVE.*?data(....)", file.peek(), re.DOTALL)
-    return chunk.end() + int.from_bytes(chunk[1], "little") if chunk else 0
-
-
-def _has_more_than_promised(file: BufferedReader) -> bool:
-    """Streaming recorders leave a wrong length. After a right one come tags, or nothing."""
-    if not (end := _promised_end(file)):
-        return False
-    file.seek(end + end % 2)
-    following = file.read(4)
-    file.seek(0)
-    return not re.fullmatch(rb"|[A-Za-z_][A-Za-z0-9 ]{3}|ID3.|TAG.", following, re.DOTALL)
-
-
-def _ends_with_last_page(file: BufferedReader) -> bool:
-    """An Ogg file states no length, but flags its last page."""
-    file.seek(max(0, file.seek(0, SEEK_END) - 2**16))
-    page = file.read().rpartition(b"OggS\0")[2].ljust(22, b"\0")  # from its flags on
-    sizes = page[22 : 22 + page[21]]
-    return bool(page[0] & 4) and len(page) >= 22 + page[21] + sum(sizes)
-
-
 def _stored(file: BufferedReader) -> Generator[np.ndarray]:
     file.seek(_HEADER_BYTES)
     while len(block := file.read(8 * RATE)) > 1:
@@ -131,7 +108,7 @@ def _decoded(file: BufferedReader) -> Generator[np.ndarray]:
 def _opened(file: BufferedReader) -> Iterator["av.container.InputContainer"]:
     import av
 
-    options = _OPEN_OPTIONS | {"ignore_length": str(int(_has_more_than_promised(file)))}
+    options = _OPEN_OPTIONS | {"ignore_length": str(int(wav_holds_more(file)))}
     try:
         with av.open(file, "r", options=options, metadata_errors="ignore") as container:
             yield container

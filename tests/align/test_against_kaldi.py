@@ -72,7 +72,7 @@ def test_likelihoods(model, utterances, kaldi, tmp_path):
     theirs = dict(read_ark(tmp_path / "likes.ark"))[utterances[0].id]
     pdfs = np.random.default_rng(0).permutation(theirs.shape[1])
     ours = model.scores(model.frames(utterances[0].recording()), pdfs) / model.scale
-    # Ours has a floor, further below the frame's best than any beam reaches.
+    # Ours has a floor, further below the frame's best than the beam reaches.
     theirs, floor = theirs[:, pdfs], theirs.max(axis=1, keepdims=True) - 150
     assert np.mean(theirs > floor) > 0.8
     np.testing.assert_allclose(np.maximum(ours, floor), np.maximum(theirs, floor), rtol=1e-3)

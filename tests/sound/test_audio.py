@@ -4,7 +4,7 @@ import soundfile
 
 from stress.encoder.encoder import log_mel, sound_windows
 from stress.errors import LexstressError
-from stress.sound.audio import RATE, from_array, read_audio
+from stress.sound.audio import RATE, from_array, is_cut_short, read_audio
 from stress.sound.recording import Recording
 
 
@@ -42,6 +42,14 @@ def test_a_plain_wav_gives_exactly_the_samples_of_its_flac_copy(tmp_path, length
     for name in ("a.wav", "a.flac"):
         soundfile.write(tmp_path / name, samples, RATE)
         np.testing.assert_array_equal(read_audio(tmp_path / name), samples / 32768)
+
+
+def test_a_comment_is_not_taken_for_the_samples(tmp_path):
+    with soundfile.SoundFile(tmp_path / "a.wav", "w", RATE, 1) as file:
+        file.comment = "probe data for March"
+        file.write(burst(RATE))
+    assert len(read_audio(tmp_path / "a.wav")) == RATE
+    assert not is_cut_short(tmp_path / "a.wav", 1.0)
 
 
 def test_tags_after_the_samples_are_not_sound(tmp_path):
