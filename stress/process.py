@@ -1,5 +1,6 @@
 """How each of our own processes is set up. A program that calls the API is left as it is."""
 
+import atexit
 import gc
 import os
 
@@ -16,3 +17,4 @@ def collect_seldom() -> None:
     It cannot be much rarer: PyAV leaves nearly a megabyte in cycles for each file that it decodes.
     """
     gc.set_threshold(20_000, 10, 20)
+    atexit.register(gc.freeze)  # the last look frees nothing that the exit would not

@@ -2,7 +2,7 @@
 
 import argparse
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,7 @@ from stress.benchmark.sets.recorded import keywords
 from stress.corpus.utterances import Utterance
 
 PARTS = ("sheet", "words", "cold", "warm", "training", "features", "nj")
-_COLD_STARTS = 5
+_REPEATS = 5  # of the jobs that are short, or whose ratio noise would swamp
 _WARM_WORDS = 100
 _TRAIN_ON_ALL = ("split.proportions.dev=0", "split.proportions.test=0")
 
@@ -126,14 +126,10 @@ class _Race:
         return self._sheet_row(f"Score a sheet of {len(self.words)} lone words", self._lone_words)
 
     def cold_start(self) -> _Row:
-        files = sorted(self._lone_words.corpus.glob("*/computer*.wav"))[:_COLD_STARTS]
-
-        def median(run: Callable[[Path], Cost]) -> Cost:
-            return sorted(map(run, files), key=lambda cost: cost.seconds)[len(files) // 2]
-
-        ours = median(lambda audio: commands.score(self.bench, audio, "computer"))
+        files = sorted(self._lone_words.corpus.glob("*/computer*.wav"))[:_REPEATS]
+        ours = _median([commands.score(self.bench, audio, "computer") for audio in files])
         mfa, out = self.mfa, self.scratch / "one.TextGrid"
-        theirs = median(lambda audio: mfa.align_one(audio, out)) if mfa else None
+        theirs = _median([mfa.align_one(audio, out) for audio in files]) if mfa else None
         return _Row("One word from a cold start", ours, "mfa align_one", theirs, 3)
 
     def training(self) -> _Row:
@@ -155,7 +151,8 @@ class _Race:
         return _Row(job, ours, "Kaldi and Praat", theirs, 2, tuple(aligned))
 
     def two_jobs(self) -> _Row:
-        two, one = (self._score(self._sentences, nj)[0] for nj in (2, 1))
+        runs = [[self._score(self._sentences, nj)[0] for nj in (2, 1)] for _ in range(_REPEATS)]
+        two, one = map(_median, zip(*runs, strict=True))
         return _Row("The sheet of sentences with --nj 2", two, "--nj 1", one, 1.8)
 
     @cached_property
@@ -191,6 +188,10 @@ class _Race:
         out = Path(tempfile.mkdtemp(dir=self.scratch))
         cost = commands.score(self.bench, speech.sheet, "--out", out, "--nj", nj, nj=nj)
         return cost, len({row["row"] for row in commands.read_rows(out / "syllables.csv")})
+
+
+def _median(costs: Sequence[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
 
 
 def _warm(bench: Bench, words: list[Utterance], scratch: Path) -> Table:

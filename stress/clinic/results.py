@@ -1,7 +1,7 @@
 """From a sheet to its folder of results."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from stress.clinic import tables
@@ -38,7 +38,9 @@ def score_sheet(
                 grids.write(together)
                 yield from (scored.outcome for scored in together)
 
-        outcomes = _write_tables(sheet, _by_row(drawn()), output)
+        coming = _by_row(drawn())
+        first = next(coming)  # sets the workers going before the workbook's library is loaded
+        outcomes = _write_tables(sheet, chain([first], coming), output)
         reports.write(outcomes)
     return outcomes
 

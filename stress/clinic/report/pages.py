@@ -8,10 +8,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
-from typing import IO, Any, NamedTuple, Self
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self
 
 from stress.clinic.batch import Scored
 from stress.clinic.letters import split_letters
@@ -24,6 +21,9 @@ from stress.clinic.report.progress import progress_charts
 from stress.clinic.summary import CRITERION_PERCENT, by_speaker, by_target, visits
 from stress.clinic.terminal import CAVEAT
 from stress.sheet.trials import Sheet
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 REPORT = "report.html"
 MAX_SOUND_MINUTES = 45
@@ -54,7 +54,6 @@ class Reports:
         self._cards: dict[int, _Cards] = {}
         self._sound_bytes: Counter[str] = Counter()
         self._doubtful: Counter[str] = Counter()
-        self._card = vars(_templates().get_template("card.html").module)["card"]
 
     def __enter__(self) -> Self:
         self._spool: IO[bytes] = tempfile.TemporaryFile(dir=self._output.staging)
@@ -69,13 +68,14 @@ class Reports:
         self._sound_bytes[trial.speaker] += sum(len(clip.sound) for clip in scored.clips.values())
         clips = scored.clips if self._sound_bytes[trial.speaker] <= _SOUND_BYTES else {}
         cards, judged = [], judgements(outcome)
+        draw = vars(_templates().get_template("card.html").module)["card"]
         for word in outcome.targets:
             result = word.result
             reasons = doubts(word, judged)
             self._doubtful[trial.speaker] += bool(reasons)
             letters = split_letters(result.word, max(len(result.heard), len(result.expected), 1))
             clip = clips.get(result.index)
-            cards.append(self._card(outcome, word, letters, reasons, clip))
+            cards.append(draw(outcome, word, letters, reasons, clip))
         drawn = "".join(cards).encode(errors="replace")
         self._cards[trial.row] = _Cards(self._spool.tell(), self._spool.write(drawn))
         return replace(scored, clips={})
@@ -127,7 +127,11 @@ class Reports:
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> "Environment":
+    """Loaded at the first result, so that the workers need not wait for it."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from markupsafe import Markup
+
     templates = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
