@@ -58,6 +58,11 @@ _SILENCE = Node(SILENCE_ID, SILENCE_ID, None)
 OTHER_NODE = Node(OTHER_SOUND, SILENCE_ID, None)
 
 
+def word_numbers(nodes: list[Node]) -> np.ndarray:
+    """The word that each node belongs to, or -1 between words."""
+    return np.array([node.place.word if node.place else -1 for node in nodes])
+
+
 @dataclass
 class PhoneGraph:
     """No stress mark or target shapes the graph, so none can steer the alignment."""

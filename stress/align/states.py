@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, STATES, AcousticModel
-from stress.align.graph import ANY_VOWEL, OTHER_NODE, OTHER_SOUND, Node, PhoneGraph
+from stress.align.graph import ANY_VOWEL, OTHER_NODE, OTHER_SOUND, Node, PhoneGraph, word_numbers
 from stress.arrays import matching
 from stress.lexicon.phones import PHONES
 
@@ -35,7 +35,7 @@ class StatePath:
     @cached_property
     def word_nodes(self) -> tuple[np.ndarray, np.ndarray]:
         """The places of the nodes that belong to words, and where each word begins among them."""
-        words = np.array([node.place.word if node.place else -1 for node in self.nodes])
+        words = word_numbers(self.nodes)
         inside = np.flatnonzero(words >= 0)
         return inside, np.flatnonzero(np.diff(words[inside], prepend=-1))
 
@@ -142,7 +142,7 @@ def _merged(sets: np.ndarray, *keys: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def _lines(numbers: np.ndarray, costs: np.ndarray) -> str:
-    """Each value is formatted once and then looked up, which is ten times as quick."""
+    """Formatting is slow and values repeat, so each is formatted once and then looked up."""
     distinct, which = np.unique(costs, return_inverse=True)
     endings = np.array([b"%.6g\n" % cost for cost in distinct.tolist()], "S16")
     fields = _numerals(int(numbers.max()).bit_length()).take(numbers)

@@ -12,7 +12,7 @@ import numpy as np
 
 from stress.align.acoustic import STATES, VOWEL_IDS, AcousticModel, ContextFree
 from stress.align.decoder import Decoder
-from stress.align.graph import Costs, PhoneGraph
+from stress.align.graph import Costs, PhoneGraph, word_numbers
 from stress.align.states import StateGraph, StatePath
 
 _EXACT_UP_TO = 150  # states: a graph as small as one word's is searched with no pruning
@@ -95,8 +95,7 @@ def _word_places(path: StatePath) -> np.ndarray:
 
 
 def _columns_by_word(graph: PhoneGraph, states: StateGraph, decoder: Decoder) -> list[np.ndarray]:
-    words = np.array([node.place.word if node.place else -1 for node in graph.nodes])
-    words, width = words[states.node_of], len(decoder.pdfs)
+    words, width = word_numbers(graph.nodes)[states.node_of], len(decoder.pdfs)
     own = (words >= 0) & (states.pdfs[:, 0] >= 0)
     pairs = np.sort(words[own, None] * width + decoder.columns[own], axis=None)
     word, column = np.divmod(pairs[np.append(True, pairs[1:] != pairs[:-1])], width)

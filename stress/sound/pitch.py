@@ -1,7 +1,7 @@
 """Pitch by Boersma's (1993) autocorrelation method, measured only where it is asked for.
 
-The settings are Praat's defaults. Praat itself takes four times as long, as it refines each peak by
-sinc interpolation; at 16 kHz a parabola is as good.
+The thresholds and costs are Praat's defaults. Praat itself takes four times as long, as it refines
+each peak by sinc interpolation; at 16 kHz a parabola is as good.
 """
 
 from collections.abc import Sequence

@@ -211,7 +211,7 @@ def _gather(task: _Task) -> tuple[list[Segments | None], bytes | None]:
     # One call for the whole shard: utterances begin and end in silence, so joins add no context.
     rows = np.vstack([segments for segments in all_segments if segments is not None])
     phones = np.pad(rows[:, 0], 1, constant_values=SILENCE_ID)
-    pdfs = model.tree[phones[:-2], phones[1:-1], phones[2:]]
+    pdfs = model.pdfs(phones[:-2], phones[1:-1], phones[2:])
     alignment = kaldi_model.alignment(pdfs.ravel(), rows[:, 1:].ravel())
     gather = getattr(kaldi_model, f"{task.statistics}_statistics")
     # Kaldi's statistics lose digits when pickled, so they always are: --nj then changes nothing.
