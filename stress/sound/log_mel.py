@@ -1,5 +1,6 @@
 """Whisper's log-mel spectrum, on frames that are placed by the sound and not by its file."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ VOICE_BANDS = slice(4, 45)  # 150 Hz to 2 kHz, where a vowel has its power
 _FLOOR = 1e-7  # Whisper's 80 dB range, below speech at the standard level
 _LAST_STEADY_BAND = 76  # it ends at 7.1 kHz
 _BLOCK = 1000  # frames at a time, so that memory stays flat on a long recording
+_MOST_KEPT_FRAMES = 30_000  # five minutes, whose band powers take 10 MB
 
 
 class FrameGrid(NamedTuple):
@@ -54,14 +56,33 @@ def log_mel(recording: Recording) -> np.ndarray:
     )
 
 
+def band_levels(recording: Recording, *ranges: slice) -> np.ndarray:
+    """Return [ranges, frames]: the level in dB of each range of the `log_mel`'s bands."""
+    if recording.frames <= _MOST_KEPT_FRAMES:
+        return _levels(recording.shared(_kept_band_powers), ranges)
+    return _levels(_band_powers(recording.shared(log_mel)), ranges)
+
+
 def levels_db(mel: np.ndarray, *ranges: slice) -> np.ndarray:
     """Return [ranges, frames]: the level in dB of each range of a `log_mel`'s bands."""
+    return _levels(_band_powers(mel), ranges)
+
+
+def _levels(band_powers: Iterable[np.ndarray], ranges: Sequence[slice]) -> np.ndarray:
     inside = np.zeros((len(ranges), BANDS), np.float32)
     for row, bands in zip(inside, ranges, strict=True):
         row[bands] = 1
-    blocks = (mel[start : start + _BLOCK] for start in range(0, len(mel), _BLOCK))
-    sums = [inside @ np.exp(block * np.float32(4 * np.log(10))).T for block in blocks]
-    return 10 * np.log10(np.hstack(sums)) - 40
+    return 10 * np.log10(np.hstack([inside @ block.T for block in band_powers])) - 40
+
+
+def _band_powers(mel: np.ndarray) -> Iterator[np.ndarray]:
+    """Undo the logarithm, a block of frames at a time. The powers come out 40 dB too high."""
+    for start in range(0, len(mel), _BLOCK):
+        yield np.exp(mel[start : start + _BLOCK] * np.float32(4 * np.log(10)))
+
+
+def _kept_band_powers(recording: Recording) -> list[np.ndarray]:
+    return list(_band_powers(recording.shared(log_mel)))
 
 
 @cache
