@@ -1,10 +1,11 @@
-"""Reading users' text files, and writing files whole or not at all."""
+"""Reading users' text files, writing files whole or not at all, and noticing changes."""
 
 import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
 
 from stress.errors import LexstressError
 
@@ -35,3 +36,24 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def flush_to_disk(file: IO[Any]) -> None:
+    """Return only when the disk has what was written, so that it outlasts a power cut."""
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def file_version(path: Path) -> tuple[int, ...] | None:
+    """Return what changes when a file is edited or replaced, or None if it cannot be reached."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def refuse_newer_format(path: Path, stored: int, known: int) -> None:
+    """Refuse a file or folder whose format is later than the one that this version writes."""
+    if stored > known:
+        raise LexstressError(f"{path}: written by a newer lexstress; upgrade")

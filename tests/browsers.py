@@ -8,11 +8,12 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 __all__ = ["open_page", "sound_card", "webdriver_page"]
 
@@ -26,7 +27,6 @@ _FIREFOX_PREFERENCES = {
     "media.navigator.permission.disabled": True,
     "dom.ipc.processPrelaunch.enabled": False,
 }
-PATIENCE_SECONDS = 60  # Only a failing test waits this long.
 
 
 @pytest.fixture
@@ -113,15 +113,6 @@ def webdriver_page(request, sound_card, tmp_path_factory):
             return driver
 
         yield webdriver_page
-
-
-def wait_until(condition):
-    """Return the first true value of `condition()`, or fail the test."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.1)
-    return value
 
 
 def _firefox(environment):

@@ -49,6 +49,14 @@ def default_settings():
     return load_settings(ROOT / "conf")
 
 
+@pytest.fixture(scope="module")
+def scorer():
+    """The shipped model."""
+    from stress import Scorer
+
+    return Scorer()
+
+
 @pytest.fixture(scope="session")
 def corpora():
     """The folder that holds LibriSpeech/, speechocean762/, TIMIT/ and keywords/."""
