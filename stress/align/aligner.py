@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from itertools import groupby, pairwise
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -13,24 +12,21 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from stress.align.acoustic import STATES, is_vowel, state_scores
-from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
+from stress.align.acoustic import STATES, state_scores
+from stress.align.alignment import Alignment, Phone
 from stress.align.anchors import Piece, pieces
+from stress.align.assembly import aligned_words, timed_phones
 from stress.align.confidence import confidence, word_evidence
 from stress.align.dropped import passes_over_a_syllable
+from stress.align.edges import gmm_edges, network_edges
 from stress.align.gmm.model import GmmModel
-from stress.align.graph import ADDED, DARK_L, Costs, Place
+from stress.align.graph import Costs
 from stress.align.network import NetworkModel
-from stress.align.posterior_edges import posterior_edges
-from stress.align.refine import FAR, NEAR, landmark_edges
 from stress.align.states import StatePath
 from stress.align.viterbi import SHORT_TEXT, best_path_of_words
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Word
-from stress.lexicon.phones import PHONES
-from stress.sound.log_mel import frame_grid, log_mel
 from stress.sound.recording import Recording
-from stress.sound.spectrum import STEP
 
 FORMAT = 2
 DESCRIPTION = "aligner.json"
@@ -113,29 +109,17 @@ class Aligner:
         confidences = (
             confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
         )
-        timed = zip(path.nodes, self.timed_phones(recording, path), strict=True)
-        placed = [(node.place, phone) for node, phone in timed if node.place]
-        by_word = groupby(placed, lambda pair: pair[0].word)
-        return [
-            _aligned_word(words[index], list(its_phones), round(probability, 4))
-            for (index, its_phones), probability in zip(by_word, confidences.tolist(), strict=True)
-        ], evidence
+        phones = self.timed_phones(recording, path)
+        return aligned_words(words, path, phones, confidences), evidence
 
     def timed_phones(self, recording: Recording, path: StatePath) -> list[Phone]:
         """Return a phone for each node of the path, with its vowel edges refined."""
-        mel, delay = recording.shared(log_mel), recording.shared(frame_grid).delay_seconds
-        is_network = isinstance(self.model, NetworkModel)
-        if not self.description.refine:
-            edges = np.cumsum(path.durations.sum(axis=1))[:-1] * STEP + delay * is_network
-        elif is_network:
-            # The network's own edge is the steadier in a room, and the landmark the more exact.
-            heard = posterior_edges(self.phone_log_likelihoods(recording), path)
-            edges = (heard + landmark_edges(mel, path, NEAR)) / 2 * STEP + delay
+        refine = self.description.refine
+        if isinstance(self.model, NetworkModel):
+            edges = network_edges(recording, path, self.phone_log_likelihoods(recording), refine)
         else:
-            edges = landmark_edges(mel, path, FAR, delay / STEP) * STEP
-        times = np.concatenate([[0], edges, [path.durations.sum() * STEP]])
-        spans = pairwise(np.minimum(times, recording.duration).round(4).tolist())
-        return [Phone(PHONES[phone], *span) for phone, span in zip(path.phones, spans, strict=True)]
+            edges = gmm_edges(recording, path, refine)
+        return timed_phones(path, edges, recording.duration)
 
     def _search(self, recording: Recording, words: Sequence[Word], piece: Piece) -> StatePath:
         frames = recording.shared(self.model.frames)[piece.frames]
@@ -148,11 +132,9 @@ class Aligner:
 
         def search(costs: Costs) -> StatePath:
             first, beams = piece.words.start, self.description.beams
-            return _with_whole_vowels(
-                best_path_of_words(
-                    own, first, costs, self.model, frames, beams, phone_log_likelihoods
-                )
-            )
+            return best_path_of_words(
+                own, first, costs, self.model, frames, beams, phone_log_likelihoods
+            ).with_whole_vowels()
 
         costs = self._costs if len(words) <= SHORT_TEXT else self._costs.for_running_speech()
         try:
@@ -170,26 +152,3 @@ class Aligner:
 
     def _phone_log_likelihoods(self, recording: Recording) -> np.ndarray:
         return state_scores(self.model, recording.shared(self.model.frames))
-
-
-def _with_whole_vowels(path: StatePath) -> StatePath:
-    """Give the frames of each vowel's dark ending to the vowel."""
-    is_ending = is_vowel(path.phones) & [node.unit == DARK_L for node in path.nodes]
-    if not is_ending.any():
-        return path
-    kept = np.flatnonzero(~is_ending)
-    return StatePath([path.nodes[at] for at in kept], np.add.reduceat(path.durations, kept))
-
-
-def _aligned_word(word: Word, placed: list[tuple[Place, Phone]], probability: float) -> AlignedWord:
-    syllables, added = [], []
-    for index, group in groupby(placed, lambda pair: pair[0].syllable):
-        phones = tuple(phone for _, phone in group)
-        if index == ADDED:
-            added.append((phones[0].start, phones[-1].end))
-        else:
-            syllables.append(Syllable.of(index, phones))
-    place = placed[0][0]
-    return AlignedWord(
-        place.word, word, place.pronunciation, tuple(syllables), probability, tuple(added)
-    )

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from stress.align.acoustic import SILENCE_ID, STATES, AcousticModel
+from stress.align.acoustic import SILENCE_ID, STATES, AcousticModel, is_vowel
 from stress.align.gmm.context import hmms_in_context
-from stress.align.graph import OTHER_NODE, Node, PhoneGraph, node_words
+from stress.align.graph import DARK_L, OTHER_NODE, Node, PhoneGraph, node_words
 from stress.align.hmms import Hmms, free_columns
 
 
@@ -27,6 +27,28 @@ class StatePath:
     def joined(cls, paths: Sequence["StatePath"]) -> "StatePath":
         nodes = [node for path in paths for node in path.nodes]
         return cls(nodes, np.vstack([path.durations for path in paths]))
+
+    def with_whole_vowels(self) -> "StatePath":
+        """Give the frames of each vowel's dark ending to the vowel."""
+        is_ending = is_vowel(self.phones) & (self.units == DARK_L)
+        if not is_ending.any():
+            return self
+        kept = np.flatnonzero(~is_ending)
+        return StatePath([self.nodes[at] for at in kept], np.add.reduceat(self.durations, kept))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The frames spent in each node."""
+        return self.durations.sum(axis=1)
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        """Each node's first frame, and then the number of frames."""
+        return np.append(0, self.lengths.cumsum())
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        return np.array([node.unit for node in self.nodes])
 
     @cached_property
     def phones(self) -> np.ndarray:
