@@ -15,6 +15,7 @@ from stress.clinic.outcome import Outcome, measure
 from stress.errors import LexstressError
 from stress.jobs import Jobs
 from stress.lexicon.targets import unread_targets
+from stress.score.result import Result
 from stress.score.scorer import Boundaries, Scorer
 from stress.score.verdict import failed
 from stress.sheet.trials import Trial
@@ -68,6 +69,19 @@ def stream_trials(
         yield from results
 
 
+def result_of(scorer: Scorer, trial: Trial, boundaries: Boundaries | None = None) -> Result:
+    """Return the scorer's answer to all that a trial asks."""
+    return scorer.score(
+        trial.path,
+        trial.text,
+        pattern=trial.pattern,
+        phones=trial.phones,
+        start=trial.start,
+        end=trial.end,
+        boundaries=boundaries,
+    )
+
+
 def score_trial(
     scorer: Scorer, trial: Trial, boundaries: Boundaries | None = None, *, with_clips: bool = False
 ) -> Scored:
@@ -75,15 +89,7 @@ def score_trial(
     if trial.fault:
         return _unscorable(scorer, trial, trial.fault)
     try:
-        result = scorer.score(
-            trial.path,
-            trial.text,
-            pattern=trial.pattern,
-            phones=trial.phones,
-            start=trial.start,
-            end=trial.end,
-            boundaries=boundaries,
-        )
+        result = result_of(scorer, trial, boundaries)
         words = (replace(word, reason=_as_in_sheet(word.reason, trial)) for word in result.words)
         result = replace(result, words=tuple(words))
         outcome = Outcome(trial, measure(result, boundaries or ()))
