@@ -1,4 +1,4 @@
-"""`lexstress sample`: a few synthetic recordings, a sheet and a word list to try the product on."""
+"""`lexstress sample`: synthetic words, a visit and a corpus to try the other commands on."""
 
 import ctypes
 import io
@@ -44,7 +44,7 @@ _ABOUT = (
     " works, and say nothing about how well it does.\n"
 )
 
-Speech = tuple[tuple[str, int, int], str]
+Speech = tuple[tuple[str, int, int], str]  # a voice, and the text that it says
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,6 +53,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     folder = args.folder
+    if folder.is_file():
+        raise LexstressError(f"{folder}: is a file; choose a new folder")
     files = sample_files()
     for name, content in files.items():
         if (folder / name).exists() and (folder / name).read_bytes() != content:
@@ -66,6 +68,7 @@ def run(args: Namespace) -> None:
     print(" ", command("score", folder / "banana.wav", "banana"))
     print(" ", command("score", folder / "trials.csv", "--out", "results"))
     print(" ", command("score", *visit, "--out", "visit-results"))
+    print(" ", command("align", folder / "corpus", "--out", "aligned"))
 
 
 def sample_files() -> dict[str, bytes]:
@@ -82,11 +85,12 @@ def sample_files() -> dict[str, bytes]:
         "visit/words.txt": _WORD_LIST,
         "README.txt": _ABOUT,
     }
-    return (
-        {name: _as_wav([sounds[name]]) for name in _TRIALS}
-        | {"visit/visit.wav": _as_wav(turns)}
-        | {name: text.encode() for name, text in texts.items()}
-    )
+    recordings = {name: [sounds[name]] for name in _TRIALS} | {"visit/visit.wav": turns}
+    for number, sentence in enumerate(_VISIT, 1):
+        recordings[f"corpus/therapist/{number}.wav"] = [sounds[sentence]]
+        texts[f"corpus/therapist/{number}.txt"] = f"{sentence}\n"
+    files = {name: _as_wav(parts) for name, parts in recordings.items()}
+    return files | {name: text.encode() for name, text in texts.items()}
 
 
 def _speak(speeches: Sequence[Speech]) -> list[np.ndarray]:

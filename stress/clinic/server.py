@@ -1,8 +1,9 @@
 """What the practice and review pages share: a guarded web server for this computer alone."""
 
-import os
+import errno
 import re
 import socket
+import threading
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +23,8 @@ try:
     from starlette.types import ASGIApp, Message, Receive, Scope, Send
 except ModuleNotFoundError as error:
     raise LexstressError(
-        f"this command needs {error.name}; install lexstress again with its extra, as '.[serve]'"
+        f"this command needs {error.name}; in the folder that you installed lexstress from,"
+        ' run pip install ".[serve]"'
     ) from error
 
 LOOPBACK = "127.0.0.1"
@@ -70,8 +72,11 @@ def listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise LexstressError(f"port {port}: {cause}; choose another with --port") from error
+        if error.errno == errno.EADDRINUSE:
+            cause = "in use; if lexstress runs in another terminal, press Ctrl-C there, or else"
+        else:
+            cause = f"{error.strerror};"
+        raise LexstressError(f"port {port}: {cause} choose another with --port") from error
     # Connections inherit this. Without it, each answer waits 40 ms between its header and body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -85,7 +90,8 @@ def address_of(listener: socket.socket) -> str:
 def serve(app: ASGIApp, listener: socket.socket, *, open_browser: bool) -> None:
     """Answer requests until Ctrl-C."""
     if open_browser:
-        webbrowser.open(address_of(listener))
+        # With some browsers this call returns only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[address_of(listener)], daemon=True).start()
     config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

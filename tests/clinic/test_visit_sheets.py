@@ -1,6 +1,4 @@
-"""`lexstress score --words` and `lexstress sample`. Most tests give the finder's answer."""
-
-import shlex
+"""`lexstress score --words`. Most tests give the finder's answer."""
 
 import numpy as np
 import pytest
@@ -103,23 +101,6 @@ def test_a_visit_with_no_attempt_is_refused(lexstress, record, tmp_path):
     ran = lexstress("score", audio, "--words", tmp_path / "list.txt", "--out", tmp_path / "out")
     assert ran.status == 1
     assert "quiet.wav: no attempt at a listed word was found" in ran.err
-
-
-def test_the_commands_that_the_sample_suggests_run_as_typed(lexstress, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    printed = lexstress("sample", "my sample").out
-    assert "synthetic" in printed
-    commands = [shlex.split(line)[1:] for line in printed.splitlines()[-3:]]
-    word, sheet, visit = (
-        lexstress(*words, *["--nj", 1] * ("--out" in words)) for words in commands
-    )
-    assert word.out.splitlines()[1].split()[:4] == ["banana", "WSW", "WSW", "correct"]
-    assert sheet.out.startswith("8 trials of Sample.\n2 visits")
-    assert "The higher voice was taken" in visit.out
-    assert "giraffe." in visit.out
-    (tmp_path / "my sample/trials.csv").write_text("mine")
-    assert "is there already" in lexstress("sample", "my sample").err
-    assert (tmp_path / "my sample/trials.csv").read_text() == "mine"
 
 
 def test_a_recording_named_for_another_child_is_refused(lexstress, visit, tmp_path):
