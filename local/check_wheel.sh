@@ -2,20 +2,24 @@
 # local/check_wheel.sh [PYTHON_VERSION...]
 # Builds the wheel, installs it outside the checkout with the newest releases of what it needs, and
 # uses it as the docs say. By default it tries the oldest and the newest Python that we support.
-# The recordings are the keywords in LEXSTRESS_CORPORA.
+# If LEXSTRESS_CORPORA is set, the wheel also scores real speech, from its keywords/.
 set -euo pipefail
 # shellcheck source=../path.sh
 . "$(dirname "$0")/../path.sh"
 
 (($#)) || set -- 3.11 3.14
-keywords=$(realpath "${LEXSTRESS_CORPORA:?must name the folder that holds keywords/}/keywords")
+keywords=${LEXSTRESS_CORPORA:+$(realpath "$LEXSTRESS_CORPORA/keywords")}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 python -m pip wheel --quiet --no-deps --no-build-isolation "$LEXSTRESS_ROOT"
 wheel=(lexstress-*.whl)
-ffmpeg -nostdin -v error -i "$keywords/computer/009.wav" -ar 48000 take1.m4a
+real_speech=()
+if [[ -n $keywords ]]; then
+  ffmpeg -nostdin -v error -i "$keywords/computer/009.wav" -ar 48000 take1.m4a
+  real_speech=("$scratch/take1.m4a" "$keywords")
+fi
 for version in "$@"; do
   "$LEXSTRESS_ROOT/local/micromamba.sh" create --quiet --yes --channel conda-forge \
     --prefix "$scratch/python$version" "python=$version"
@@ -25,6 +29,6 @@ for version in "$@"; do
     PATH=$scratch/venv$version/bin:/usr/bin:/bin
     "python$version/bin/python" -m venv "venv$version"
     pip install --quiet "${wheel[0]}[serve]"
-    python -I "$LEXSTRESS_ROOT/local/try_installed.py" take1.m4a "$keywords"
+    python -I "$LEXSTRESS_ROOT/local/try_installed.py" "${real_speech[@]}"
   )
 done
