@@ -7,14 +7,14 @@ from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import VOWELS, Pronunciation
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Phone:
     label: str
     start: float
     end: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Syllable:
     """A spoken syllable. `phones` is empty when its boundaries came from outside the aligner."""
 

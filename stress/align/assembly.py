@@ -1,13 +1,12 @@
 """From a search's path and the times of its edges to phones, syllables and words."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
 
 import numpy as np
 
 from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
-from stress.align.graph import ADDED, Place
 from stress.align.states import StatePath
+from stress.align.word_graph import ADDED, Node, Place
 from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import PHONES
 from stress.sound.spectrum import STEP
@@ -16,32 +15,40 @@ from stress.sound.spectrum import STEP
 def timed_phones(path: StatePath, edges: np.ndarray, duration: float) -> list[Phone]:
     """Return a phone for each node, given the seconds between them and the recording's length."""
     times = np.concatenate([[0], edges, [path.edges[-1] * STEP]])
-    spans = pairwise(np.minimum(times, duration).round(4).tolist())
-    return [Phone(PHONES[phone], *span) for phone, span in zip(path.phones, spans, strict=True)]
+    times = np.minimum(times, duration).round(4).tolist()
+    return list(map(Phone, [PHONES[node.phone] for node in path.nodes], times, times[1:]))
 
 
 def aligned_words(
     words: Sequence[Word], path: StatePath, phones: Sequence[Phone], confidences: np.ndarray
 ) -> Alignment:
     """Return the text's words that the path passes, given its `timed_phones`."""
-    timed = zip(path.nodes, phones, strict=True)
-    placed = [(node.place, phone) for node, phone in timed if node.place]
-    by_word = groupby(placed, lambda pair: pair[0].word)
-    return [
-        _aligned_word(words[index], list(its_phones), round(probability, 4))
-        for (index, its_phones), probability in zip(by_word, confidences.tolist(), strict=True)
-    ]
+    indices = path.words.tolist()
+    alignment = []
+    for (first, end), confidence in zip(
+        path.word_nodes.tolist(), confidences.tolist(), strict=True
+    ):
+        index, nodes = indices[first], path.nodes[first:end]
+        alignment.append(_aligned_word(index, words[index], nodes, phones[first:end], confidence))
+    return alignment
 
 
-def _aligned_word(word: Word, placed: list[tuple[Place, Phone]], probability: float) -> AlignedWord:
+def _aligned_word(
+    index: int, word: Word, nodes: Sequence[Node], phones: Sequence[Phone], confidence: float
+) -> AlignedWord:
+    runs: list[tuple[Place, list[Phone]]] = []
+    for (_, _, place), phone in zip(nodes, phones, strict=True):
+        if runs and place == runs[-1][0]:
+            runs[-1][1].append(phone)
+        elif place:  # A pause has none.
+            runs.append((place, [phone]))
     syllables, added = [], []
-    for index, group in groupby(placed, lambda pair: pair[0].syllable):
-        phones = tuple(phone for _, phone in group)
-        if index == ADDED:
-            added.append((phones[0].start, phones[-1].end))
+    for place, run in runs:
+        if place.syllable == ADDED:
+            added.append((run[0].start, run[-1].end))
         else:
-            syllables.append(Syllable.of(index, phones))
-    place = placed[0][0]
+            syllables.append(Syllable.of(place.syllable, tuple(run)))
+    pronunciation = runs[0][0].pronunciation
     return AlignedWord(
-        place.word, word, place.pronunciation, tuple(syllables), probability, tuple(added)
+        index, word, pronunciation, tuple(syllables), round(confidence, 4), tuple(added)
     )

@@ -7,20 +7,21 @@ import numpy as np
 
 from stress.align.acoustic import PHONE_IDS, SILENCE_ID, STATES, VOWEL_IDS, is_vowel
 from stress.align.child_speech import NEAR_SOUNDS
-from stress.align.graph import ADDED, ANY_VOWEL, OTHER_SOUND
+from stress.align.graph import NO_WORD
 from stress.align.states import StatePath
-from stress.arrays import starts_of
-from stress.lexicon.phones import PHONES
+from stress.align.word_graph import ADDED, ANY_VOWEL, OTHER_SOUND
+from stress.lexicon.phones import PHONES, VOWELS
 
 _BLOCK = 3000  # frames at a time, so that memory stays flat
 _WORST_FIT, _POOR_FIT, _GOOD_FIT = -10.0, -5.0, -1.0
 _NEIGHBOURS = 3  # words on each side: a short word says little alone
-# [phone, other]: what to add to the other's fit, so that only sounds near the phone count.
-_ONLY_NEAR = np.array(
-    [[0 if other in NEAR_SOUNDS[phone] else _WORST_FIT for other in PHONES] for phone in PHONES],
-    np.float32,
+_AROUND = np.array([1.0] * _NEIGHBOURS + [0.0] + [1.0] * _NEIGHBOURS)
+# Any vowel may be reduced.
+_NEAR_SETS = [NEAR_SOUNDS[phone] + ["AH"] * (phone in VOWELS) for phone in PHONES]
+# [near sounds, phones]. A short set repeats itself.
+_NEAR = np.column_stack(
+    [np.resize([PHONE_IDS[p] for p in near], max(map(len, _NEAR_SETS))) for near in _NEAR_SETS]
 )
-_ONLY_NEAR[VOWEL_IDS, PHONE_IDS["AH"]] = 0  # any vowel may be reduced
 
 
 class WordEvidence(NamedTuple):
@@ -67,87 +68,90 @@ class WordEvidence(NamedTuple):
 
 def word_evidence(path: StatePath, phone_log_likelihoods: np.ndarray) -> np.ndarray:
     """Return [words, fields of `WordEvidence`], given [frames, phones, STATES] scores."""
-    lengths = path.durations.sum(axis=1)
-    starts = starts_of(lengths)
-    phones, units = path.phones, np.array([node.unit for node in path.nodes])
+    lengths, starts, phones, units = path.lengths, path.edges[:-1], path.phones, path.units
     said = np.where(units < ANY_VOWEL, units, phones)
     by_frame = np.repeat([phones, said], lengths, axis=1)
-    blocks = (slice(start, start + _BLOCK) for start in range(0, lengths.sum(), _BLOCK))
+    blocks = (slice(start, start + _BLOCK) for start in range(0, path.edges[-1], _BLOCK))
     fit, fit_as_said, near_fit, best_vowel, silence = np.hstack(
         [_fits(phone_log_likelihoods[block], by_frame[:, block]) for block in blocks]
     )
     mean, peak = np.add.reduceat(fit, starts) / lengths, np.maximum.reduceat(fit, starts)
     peak_as_said = np.maximum.reduceat(fit_as_said, starts)
     near = np.add.reduceat(near_fit, starts) / lengths
-    vowel, every = is_vowel(phones), np.ones(len(phones))
+    silent = np.add.reduceat(silence > _GOOD_FIT, starts, dtype=int) / lengths
 
-    inside, firsts = path.word_nodes
-    first_node, last_node = inside[firsts], np.maximum.reduceat(inside, firsts)
-    added = np.array([bool(node.place and node.place.syllable == ADDED) for node in path.nodes])
-    places = [place for node in first_node.tolist() if (place := path.nodes[node].place)]
-    written_phones, written_syllables = np.array(
-        [[len(place.pronunciation.phones), len(place.pronunciation.syllables)] for place in places]
-    ).T
+    first_node, end_node = path.word_nodes.T
+    added = np.array([bool(place and place.syllable == ADDED) for _, _, place in path.nodes])
+    inside = np.flatnonzero(path.words != NO_WORD)
+    every, vowels, consonants, frames = (
+        _WordSums(weights * ~added, inside, inside.searchsorted(first_node))
+        for weights in (1, is_vowel(phones), ~is_vowel(phones), lengths)
+    )
+    written = [p.pronunciation for node in first_node.tolist() if (p := path.nodes[node].place)]
 
-    def total(values: np.ndarray) -> np.ndarray:
-        """Sum over each word's own phones."""
-        return np.add.reduceat((values * ~added)[inside].astype(float), firsts)
-
-    def average(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return total(values * weights) / np.maximum(total(weights), 1)
-
-    def worst(values: np.ndarray) -> np.ndarray:
-        return np.minimum.reduceat((values * ~added)[inside], firsts)
-
-    def adjoining(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def adjoining(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Pick the counts of the nodes just before and after each word, if they are other sound."""
-        padded = np.pad(frames * (units == OTHER_SOUND), 1)
-        return padded[first_node], padded[last_node + 2]
+        padded = np.concatenate([[0], counts * (units == OTHER_SOUND), [0]])
+        return padded[first_node], padded[end_node + 1]
 
-    word_fit = average(peak, every)
-    kernel = np.r_[np.ones(_NEIGHBOURS), 0, np.ones(_NEIGHBOURS)]
+    word_fit = every.mean(peak)
     neighbours, their_fit = (
-        np.convolve(values, kernel)[_NEIGHBOURS:-_NEIGHBOURS]
-        for values in (np.ones(len(firsts)), word_fit)
+        np.convolve(values, _AROUND)[_NEIGHBOURS:-_NEIGHBOURS]
+        for values in (np.ones(len(written)), word_fit)
     )
     vowel_before, vowel_after = adjoining(np.add.reduceat(best_vowel == 0, starts, dtype=int))
     pauses = np.append(lengths * (units == SILENCE_ID), 0)
-    word_edges = np.column_stack([first_node, last_node + 1]).ravel()
     evidence = WordEvidence(
         peak_fit=word_fit,
-        vowel_fit=average(mean, vowel),
-        consonant_fit=average(mean, ~vowel),
-        vowel_peak_fit=average(peak, vowel),
-        consonant_peak_fit=average(peak, ~vowel),
-        frame_fit=average(mean, lengths),
-        any_vowel_fit=average(np.add.reduceat(best_vowel, starts) / lengths, vowel),
-        share_of_good_phones=average(peak > _GOOD_FIT, every),
-        share_of_poor_phones=average(peak < _POOR_FIT, every),
-        share_of_shortest_phones=average(lengths == STATES, every),
-        share_of_silent_frames=average(
-            np.add.reduceat(silence > _GOOD_FIT, starts, dtype=int) / lengths, lengths
-        ),
-        worst_peak_fit=worst(peak),
-        log_phones=np.log(total(every)),
-        log_vowels=np.log(total(vowel)),
-        log_frames_per_phone=np.log(average(lengths, every)),
+        vowel_fit=vowels.mean(mean),
+        consonant_fit=consonants.mean(mean),
+        vowel_peak_fit=vowels.mean(peak),
+        consonant_peak_fit=consonants.mean(peak),
+        frame_fit=frames.mean(mean),
+        any_vowel_fit=vowels.mean(np.add.reduceat(best_vowel, starts) / lengths),
+        share_of_good_phones=every.mean(peak > _GOOD_FIT),
+        share_of_poor_phones=every.mean(peak < _POOR_FIT),
+        share_of_shortest_phones=every.mean(lengths == STATES),
+        share_of_silent_frames=frames.mean(silent),
+        worst_peak_fit=every.worst(peak),
+        log_phones=np.log(every.count),
+        log_vowels=np.log(vowels.count),
+        log_frames_per_phone=np.log(frames.count / every.count),
         log_adjoining_frames=np.log1p(sum(adjoining(lengths))),
         has_neighbours=neighbours > 0,
         neighbours_peak_fit=their_fit / np.maximum(neighbours, 1),
-        consonant_peak_fit_as_said=average(peak_as_said, ~vowel),
-        worst_consonant_fit_as_said=worst(peak_as_said * ~vowel),
-        share_of_substitutes=average(said != phones, every),
-        share_of_phones_left_out=np.maximum(1 - total(every) / written_phones, 0),
-        share_of_syllables_dropped=1 - total(vowel) / written_syllables,
-        has_added_syllable=np.maximum.reduceat(added[inside], firsts),
+        consonant_peak_fit_as_said=consonants.mean(peak_as_said),
+        worst_consonant_fit_as_said=consonants.worst(peak_as_said),
+        share_of_substitutes=every.mean(said != phones),
+        share_of_phones_left_out=np.maximum(1 - every.count / [len(p.phones) for p in written], 0),
+        share_of_syllables_dropped=1 - vowels.count / [len(p.syllables) for p in written],
+        has_added_syllable=np.maximum.reduceat(added, first_node),
         log_vowel_frames_before=np.log1p(vowel_before),
         log_vowel_frames_after=np.log1p(vowel_after),
-        log_longest_pause=np.log1p(np.maximum.reduceat(pauses, word_edges)[::2]),
-        near_vowel_fit=average(near, vowel),
-        near_consonant_fit=average(near, ~vowel),
-        worst_near_fit=worst(near),
+        log_longest_pause=np.log1p(np.maximum.reduceat(pauses, path.word_nodes.ravel())[::2]),
+        near_vowel_fit=vowels.mean(near),
+        near_consonant_fit=consonants.mean(near),
+        worst_near_fit=every.worst(near),
     )
-    return np.column_stack(evidence)
+    return np.ascontiguousarray(np.array(evidence).T)
+
+
+class _WordSums:
+    """Sums up, word by word, a value that every node has.
+
+    `inside` lists the nodes that belong to words, and `firsts` is where each word begins in it.
+    """
+
+    def __init__(self, weights: np.ndarray, inside: np.ndarray, firsts: np.ndarray) -> None:
+        self._weights, self._inside, self._firsts = weights[inside].astype(float), inside, firsts
+        self.count = np.add.reduceat(self._weights, firsts)
+        self._divisor = np.maximum(self.count, 1)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values[self._inside] * self._weights, self._firsts) / self._divisor
+
+    def worst(self, fits: np.ndarray) -> np.ndarray:
+        return np.minimum.reduceat(fits[self._inside] * self._weights, self._firsts)
 
 
 def _fits(phone_log_likelihoods: np.ndarray, phones: np.ndarray) -> np.ndarray:
@@ -155,11 +159,12 @@ def _fits(phone_log_likelihoods: np.ndarray, phones: np.ndarray) -> np.ndarray:
 
     They are the phone meant, the phone said, the best sound near that, the best vowel and silence.
     """
-    fits = np.ascontiguousarray(phone_log_likelihoods.T).max(axis=0)
-    fits = np.maximum(fits - fits.max(axis=0), _WORST_FIT)
-    chosen = fits[phones, np.arange(phones.shape[1])]
-    near = (fits + _ONLY_NEAR.T[:, phones[1]]).max(axis=0)
-    return np.vstack([chosen, near, fits[VOWEL_IDS].max(axis=0), fits[SILENCE_ID]])
+    by_phone = np.ascontiguousarray(phone_log_likelihoods.T).max(axis=0)
+    frames = np.arange(by_phone.shape[1])
+    chosen = by_phone.take(phones * len(frames) + frames)
+    near = by_phone.take((_NEAR * len(frames)).take(phones[1], axis=1) + frames).max(axis=0)
+    scores = np.array([*chosen, near, by_phone[VOWEL_IDS].max(axis=0), by_phone[SILENCE_ID]])
+    return np.maximum(scores - by_phone.max(axis=0), _WORST_FIT)
 
 
 def confidence(evidence: np.ndarray, weights: Mapping[str, Any]) -> np.ndarray:

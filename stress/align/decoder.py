@@ -25,7 +25,7 @@ class Decoder:
     def __init__(self, states: StateGraph, columns: np.ndarray) -> None:
         labels = columns + 1  # OpenFst keeps 0 for an arc that reads nothing
         text = states.fst_text(labels, labels)
-        self._fst = kaldifst.StdConstFst(kaldifst.compile(text, keep_state_numbering=True))
+        self._fst = kaldifst.compile(text, keep_state_numbering=True)
 
     def search(self, scores: Scores, frames: int, beams: Sequence[float]) -> np.ndarray:
         """Return each frame's output label, with the first beam that reaches a final state."""

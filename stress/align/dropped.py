@@ -4,16 +4,17 @@ A syllable that is far from the prompt's sounds may fit best as other sound besi
 it dropped would be a confident mistake, so the recording's level is asked whether one is there.
 """
 
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 
-from stress.align.graph import ADDED
 from stress.align.states import StatePath
-from stress.sound.log_mel import VOICE_BANDS, levels_db, log_mel
+from stress.align.word_graph import Node
+from stress.sound.log_mel import VOICE_BANDS, band_levels
 from stress.sound.recording import Recording
 
 _REACH = 35  # frames beside the word in which a syllable of its own could lie
+_OVERLAP = 3  # frames of the word itself, where the dip before such a syllable may lie
 _SHORTEST_VOWEL = 5  # frames; the burst of a stop is shorter
 _WEAKEST_DB = 22  # under the word's peak
 _LEAST_RISE_DB = 4  # out of the dip that parts it from the word; an echo only falls
@@ -21,22 +22,27 @@ _LEAST_RISE_DB = 4  # out of the dip that parts it from the word; an echo only f
 
 def passes_over_a_syllable(recording: Recording, path: StatePath) -> bool:
     """Return whether a vowel's worth of sound lies just where some word lacks a syllable."""
-    edges = np.append(0, path.durations.sum(axis=1).cumsum())
-    placed = [(at, node.place) for at, node in enumerate(path.nodes) if node.place]
-    words = [list(group) for _, group in groupby(placed, lambda pair: pair[1].word)]
-    spans = [(0, 0), *((edges[w[0][0]], edges[w[-1][0] + 1]) for w in words), (edges[-1], 0)]
-    for word, before, (start, end), after in zip(words, spans, spans[1:], spans[2:], strict=False):
-        said = {place.syllable for _, place in word} - {ADDED}
-        lacks_first = 0 not in said
-        lacks_last = len(word[0][1].pronunciation.syllables) - 1 not in said
-        if lacks_first or lacks_last:
-            level = levels_db(recording.shared(log_mel), VOICE_BANDS)[0]
-            weakest = level[start:end].max() - _WEAKEST_DB
-            if lacks_first and _holds_a_vowel(level[before[1] : start + 3][::-1], weakest):
-                return True
-            if lacks_last and _holds_a_vowel(level[end - 3 : after[0]], weakest):
-                return True
+    gaps = np.concatenate([[0], path.word_spans.ravel(), path.edges[-1:]]).reshape(-1, 2).tolist()
+    lacking = [_lacks_ends(path.nodes[first:end]) for first, end in path.word_nodes.tolist()]
+    if not any(map(any, lacking)):
+        return False
+    level = band_levels(recording, VOICE_BANDS)[0]
+    for (lacks_first, lacks_last), ((before, start), (end, after)) in zip(
+        lacking, pairwise(gaps), strict=True
+    ):
+        weakest = level[start:end].max() - _WEAKEST_DB
+        if lacks_first and _holds_a_vowel(level[before : start + _OVERLAP][::-1], weakest):
+            return True
+        if lacks_last and _holds_a_vowel(level[end - _OVERLAP : after], weakest):
+            return True
     return False
+
+
+def _lacks_ends(nodes: list[Node]) -> tuple[bool, bool]:
+    """Return whether a word's nodes lack its first syllable, and whether they lack its last."""
+    places = [node.place for node in nodes if node.place]
+    said = {place.syllable for place in places}
+    return 0 not in said, len(places[0].pronunciation.syllables) - 1 not in said
 
 
 def _holds_a_vowel(level: np.ndarray, weakest: float) -> bool:

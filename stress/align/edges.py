@@ -8,7 +8,7 @@ import numpy as np
 from stress.align.posterior_edges import posterior_edges
 from stress.align.refine import FAR, NEAR, landmark_edges
 from stress.align.states import StatePath
-from stress.sound.log_mel import frame_grid, log_mel
+from stress.sound.log_mel import frame_grid
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
@@ -22,7 +22,7 @@ def network_edges(
         return path.edges[1:-1] * STEP + delay
     # The network's own edge is the steadier in a room, and the landmark the more exact.
     heard = posterior_edges(log_posteriors, path)
-    return (heard + landmark_edges(recording.shared(log_mel), path, NEAR)) / 2 * STEP + delay
+    return (heard + landmark_edges(recording, path, NEAR)) / 2 * STEP + delay
 
 
 def gmm_edges(recording: Recording, path: StatePath, refine: bool) -> np.ndarray:
@@ -30,4 +30,4 @@ def gmm_edges(recording: Recording, path: StatePath, refine: bool) -> np.ndarray
     if not refine:
         return path.edges[1:-1] * STEP
     delay = recording.shared(frame_grid).delay_seconds
-    return landmark_edges(recording.shared(log_mel), path, FAR, delay / STEP) * STEP
+    return landmark_edges(recording, path, FAR, delay / STEP) * STEP

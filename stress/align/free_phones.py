@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS, ContextFree
-from stress.align.graph import START, Costs, Node, PhoneGraph
+from stress.align.acoustic import SILENCE_ID, STATES, VOWEL_IDS, ContextFree, is_vowel
+from stress.align.graph import NO_WORD, Arcs, Costs, PhoneGraph
 from stress.align.states import StatePath
 from stress.align.viterbi import Search
-from stress.arrays import starts_of
-from stress.lexicon.phones import PHONES, VOWELS
+from stress.align.word_graph import Node
+from stress.lexicon.phones import PHONES
 from stress.sound.spectrum import STEP
 
 _VOWEL_COST, _OTHER_COST = 2.0, 1.0  # nats, for entering a phone
@@ -30,8 +30,8 @@ class HeardPhones:
     def of(cls, phone_log_likelihoods: np.ndarray, offset: float = 0.0) -> "HeardPhones":
         """Decode [frames, phones, STATES] scores whose first frame is at `offset` seconds."""
         path = free_path(phone_log_likelihoods)
-        lengths = path.durations.sum(axis=1)
-        firsts, spoken = starts_of(lengths), path.phones != SILENCE_ID
+        lengths = path.lengths
+        firsts, spoken = path.edges[:-1], path.phones != SILENCE_ID
         chances = np.exp(
             phone_log_likelihoods - phone_log_likelihoods.max(axis=(1, 2), keepdims=True)
         )
@@ -75,8 +75,11 @@ def free_path(phone_log_likelihoods: np.ndarray) -> StatePath:
 
 @cache
 def _phone_loop() -> Search:
-    ids = range(len(PHONES))
-    costs = [_VOWEL_COST if phone in VOWELS else _OTHER_COST for phone in PHONES]
-    arrivals = [[(before, 0.0) for before in (START, *ids) if before != i] for i in ids]
-    nodes, finals = [Node(i, i, None) for i in ids], [(i, 0.0) for i in ids]
-    return Search(PhoneGraph(Costs(), nodes, arrivals, costs, finals), ContextFree())
+    phones = np.arange(len(PHONES))
+    # Any phone may follow any other, and may start or end the path.
+    sources, targets = np.nonzero(~np.eye(len(phones) + 1, dtype=bool))
+    entry_costs = np.append(np.where(is_vowel(phones), _VOWEL_COST, _OTHER_COST), 0)
+    nodes = [Node(phone, phone, None) for phone in phones.tolist()]
+    arcs = Arcs(sources, targets, entry_costs[targets])
+    graph = PhoneGraph(Costs(), nodes, phones, phones, np.full(len(nodes), NO_WORD), arcs)
+    return Search(graph, ContextFree())

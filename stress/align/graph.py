@@ -1,259 +1,89 @@
-"""Every way of saying a text that the aligner allows, as a graph of phones."""
+"""Every way of saying a text that the aligner allows: its words' graphs, joined end to end."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import chain, repeat
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from stress.align.acoustic import PHONE_IDS, SILENCE_ID
-from stress.align.child_speech import SUBSTITUTES, may_be_left_out
+from stress.align.word_graph import END, START, Costs, Node, WordGraph, word_graph
+from stress.arrays import matching, starts_of
 from stress.lexicon.dictionary import Word
-from stress.lexicon.phones import VOWELS, Pronunciation
+from stress.lexicon.phones import Pronunciation
 
-START = -1
-ADDED = -1  # in place of a syllable's number, for one that the word does not have
-# Stand-ins that match whichever vowel, or whichever sound, fits each frame best.
-ANY_VOWEL = len(PHONE_IDS)
-OTHER_SOUND = ANY_VOWEL + 1
+__all__ = ["NO_WORD", "Arcs", "Costs", "PhoneGraph"]
 
-# Every whole path gains this for each phone, so it changes no choice among them. It stops the beam
-# from losing a poorly said word's path to one that idles in "other sound".
-_PROGRESS = 3.0
+NO_WORD = -1
+_KEPT_WORDS, _KEPT_COSTS = 4096, 8
 
-# Nodes that a path may have just left, each with the cost of going on from there.
-Exits = list[tuple[int, float]]
+
+class Arcs(NamedTuple):
+    """As a source, the number after the last node is the start. As a target, it is the end."""
+
+    sources: np.ndarray
+    targets: np.ndarray
+    costs: np.ndarray
 
 
 @dataclass(frozen=True)
-class Costs:
-    """What each departure from the prompt costs, in nats. An infinite cost forbids it."""
-
-    pause: float = 0.0
-    pause_in_word: float = inf
-    other_vowel: float = inf
-    other_vowel_per_frame: float = 0.0
-    dropped_syllable: float = inf
-    dropped_r: float = inf
-    other_sound: float = inf
-    other_sound_per_frame: float = 0.0
-    other_consonant: float = inf
-    dropped_consonant: float = inf
-    repeated_syllable: float = inf
-    added_syllable: float = inf
-    false_start: float = inf
-    dark_vowel: float = inf
-    dropped_in_sentence: float = 0.0  # on top, as running speech slurs many a weak syllable
-
-    def for_running_speech(self) -> "Costs":
-        """Return these costs less the departures that only a child's short attempt is given.
-
-        They would treble the graph of every sentence that is read aloud.
-        """
-        return replace(
-            self,
-            dropped_syllable=self.dropped_syllable + self.dropped_in_sentence,
-            other_consonant=inf,
-            dropped_consonant=inf,
-            repeated_syllable=inf,
-            added_syllable=inf,
-            false_start=inf,
-            dark_vowel=inf,
-        )
-
-
-class Place(NamedTuple):
-    """Where a node stands: the word's index in the text, and the syllable's in the word."""
-
-    word: int
-    pronunciation: Pronunciation
-    syllable: int
-
-
-class Node(NamedTuple):
-    """`unit` is what must be heard; `phone` is the prompt's phone, and its neighbours' context."""
-
-    unit: int
-    phone: int
-    place: Place | None
-
-
-# A pure o or u, as many accents have it, is heard as a vowel that ends in a dark l.
-_BACK_VOWELS, DARK_L = ("OW", "UW", "AO"), PHONE_IDS["L"]
-_SCHWA = PHONE_IDS["AH"]
-_SILENCE = Node(SILENCE_ID, SILENCE_ID, None)
-OTHER_NODE = Node(OTHER_SOUND, SILENCE_ID, None)
-
-
-def node_words(nodes: list[Node]) -> np.ndarray:
-    """The word that each node belongs to, or -1 between words."""
-    return np.array([node.place.word if node.place else -1 for node in nodes])
-
-
-@dataclass
 class PhoneGraph:
     """No stress mark or target shapes the graph, so none can steer the alignment."""
 
     costs: Costs
-    nodes: list[Node] = field(default_factory=list)
-    arrivals: list[Exits] = field(default_factory=list)
-    entry_costs: list[float] = field(default_factory=list)  # on top of each arrival's own
-    finals: Exits = field(default_factory=list)
+    nodes: list[Node]
+    units: np.ndarray  # of each node, as are the next two
+    phones: np.ndarray
+    words: np.ndarray  # indices in the text, or NO_WORD
+    arcs: Arcs
 
     @classmethod
     def of(cls, words: Sequence[Word], costs: Costs, first_index: int = 0) -> "PhoneGraph":
         """Return every allowed way of saying the words, which are numbered from `first_index`."""
-        graph = cls(costs)
-        exits = graph._gap([(START, 0.0)])
+        # The first part has no word. It is the gap before the text.
+        ways: list[tuple[Pronunciation, ...]] = [()]
+        indices, noises = [NO_WORD], [0]
         for index, word in enumerate(words, first_index):
-            variants: dict[tuple[str, ...], Pronunciation] = {}
-            for pronunciation in word.pronunciations:
-                variants.setdefault(pronunciation.phones, pronunciation)
-            if variants:
-                reward = _PROGRESS * min(map(len, variants)) if costs.other_sound < inf else 0
-                ends = (graph._word(exits, index, each, reward) for each in variants.values())
-                exits = graph._gap(_joined(list(ends)))
+            if word.pronunciations:
+                indices.append(index)
+                ways.append(word.pronunciations)
+                noises.append(0)
             elif word.source == "non-word" and costs.other_sound < inf:
-                # The text says that there is a laugh or a noise here, so it costs nothing to begin.
-                exits = graph._gap(exits + graph._add(exits, 0, OTHER_NODE))
-        graph.finals = exits
-        return graph
-
-    @cached_property
-    def units_and_phones(self) -> np.ndarray:
-        return np.array([[node.unit for node in self.nodes], [node.phone for node in self.nodes]])
-
-    @cached_property
-    def arcs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Sources, targets and costs. The number after the last node is the start, or the end."""
-        arrivals = [*self.arrivals, self.finals]
-        flat = np.fromiter(chain.from_iterable(chain.from_iterable(arrivals)), float)
-        targets = np.arange(len(arrivals)).repeat(list(map(len, arrivals)))
-        costs = flat[1::2] + np.array([*self.entry_costs, 0])[targets]
-        return flat[::2].astype(int) % len(arrivals), targets, costs
-
-    def _add(self, exits: Exits, cost: float, node: Node) -> Exits:
-        if not exits or cost == inf:
-            return []
-        self.nodes.append(node)
-        self.arrivals.append(exits)
-        self.entry_costs.append(cost)
-        return [(len(self.nodes) - 1, 0.0)]
-
-    def _gap(self, exits: Exits) -> Exits:
-        """Before, between and after words: silence and other sound, in any order, or nothing."""
-        silence = self._add(exits, self.costs.pause, _SILENCE)
-        other = self._add(exits + silence, self.costs.other_sound, OTHER_NODE)
-        if silence and other:
-            self.arrivals[silence[0][0]] = exits + _plus(other, -self.costs.pause)
-        return exits + silence + other
-
-    def _word(self, exits: Exits, index: int, pronunciation: Pronunciation, reward: float) -> Exits:
-        """Add one pronunciation. Its phones share `reward`, even those that are left out."""
-        syllables = spoken_syllables(pronunciation.syllables)
-        step = -reward / sum(map(len, syllables))
-        # A long word may lose two syllables in a row, as hippopotamus does in "potamus".
-        most_dropped = 2 if len(syllables) > 3 else 1
-        # Item n holds the ways to get here with the last n syllables dropped.
-        arrivals: list[Exits] = [exits + self._false_start(exits, syllables)]
-        ends: list[Exits] = []
-        for number, phones in enumerate(syllables):
-            place = Place(index, pronunciation, number)
-            said = self._syllable(_joined(arrivals), phones, place, step, len(syllables) > 1)
-            is_last = number == len(syllables) - 1
-            if len(syllables) > 1:
-                said += self._extra_syllable(said, phones, place, is_last)
-            paused = [] if is_last else self._add(said, self.costs.pause_in_word, _SILENCE)
-            cost = self.costs.dropped_syllable + step * len(phones)
-            arrivals = [said + paused, *(_plus(each, cost) for each in arrivals[:most_dropped])]
-            # A word never ends in a pause, and keeps one syllable at least.
-            ends = [said, *(_plus(each, cost) for each in ends[:most_dropped])]
-        return _joined(ends)
-
-    def _false_start(self, exits: Exits, syllables: list[tuple[str, ...]]) -> Exits:
-        """Add the word's beginning, broken off before its last syllable. It is no part of the word.
-
-        As mere other sound it would cost so much that it might pass for an added syllable.
-        """
-        broken_off: Exits = []
-        first, exits = len(self.nodes), _plus(exits, self.costs.false_start)
-        for label in chain.from_iterable(syllables[:-1]):
-            unit = ANY_VOWEL if label in VOWELS else PHONE_IDS[label]
-            exits = self._add(exits, 0, Node(unit, SILENCE_ID, None))
-            broken_off += exits if broken_off or label in VOWELS else []
-        paused = self._add(broken_off, 0, _SILENCE)
-        if paused:  # A speaker who has broken off once may well do so again, at no further cost.
-            self.arrivals[first] = self.arrivals[first] + paused
-        return broken_off + paused
-
-    def _syllable(
-        self, exits: Exits, phones: tuple[str, ...], place: Place, step: float, polysyllabic: bool
-    ) -> Exits:
-        vowel = next(at for at, label in enumerate(phones) if label in VOWELS)
-        for at, label in enumerate(phones):
-            phone = PHONE_IDS[label]
-            ends = self._add(exits, step, Node(phone, phone, place))
-            left_out = self.costs.dropped_r if label == "R" and at > vowel else inf
-            if at == vowel:
-                cost = step + self.costs.other_vowel
-                ends += self._add(exits, cost, Node(ANY_VOWEL, phone, place))
-                if label in _BACK_VOWELS and at == len(phones) - 1:
-                    ends = ends + self._add(ends, self.costs.dark_vowel, Node(DARK_L, phone, place))
-            elif polysyllabic:
-                for other in SUBSTITUTES.get(label, ()):
-                    cost = step + self.costs.other_consonant
-                    ends += self._add(exits, cost, Node(PHONE_IDS[other], phone, place))
-                if may_be_left_out(at, vowel):
-                    left_out = min(left_out, self.costs.dropped_consonant)
-            exits = ends + _plus(exits, step + left_out)
-        return exits
-
-    def _extra_syllable(
-        self, exits: Exits, phones: tuple[str, ...], after: Place, is_last: bool
-    ) -> Exits:
-        """Add the ways to say one syllable too many after this one.
-
-        The first syllable cannot be repeated, since that is a false start and no error.
-        """
-        place, costs = after._replace(syllable=ADDED), self.costs
-        any_vowel = Node(ANY_VOWEL, _SCHWA, place)
-        ends: Exits = []
-        if after.syllable > 0 and costs.repeated_syllable < inf:
-            ends = exits + self._add(exits, costs.pause_in_word, _SILENCE)
-            for label, cost in zip(
-                phones, chain([costs.repeated_syllable], repeat(0)), strict=False
-            ):
-                phone = PHONE_IDS[label]
-                ends = self._add(
-                    ends, cost, any_vowel if label in VOWELS else Node(phone, phone, place)
-                )
-        # After a consonant a vowel alone is a syllable, as in "giraffe-uh".
-        before_vowel = [] if phones[-1] in VOWELS else _plus(exits, costs.added_syllable)
-        if after.syllable > 0 and not is_last:
-            before_vowel += self._add(
-                exits, costs.added_syllable, Node(OTHER_SOUND, SILENCE_ID, place)
-            )
-        return ends + self._add(before_vowel, 0, any_vowel)
+                noises[-1] += 1
+        parts = list(map(_word_graphs(costs), ways, noises))
+        sizes = np.array([len(part.nodes) for part in parts])
+        units, phones, in_word = np.concatenate([part.columns for part in parts], axis=1)
+        return cls(
+            costs,
+            list(chain.from_iterable(part.nodes for part in parts)),
+            units,
+            phones,
+            np.where(in_word, np.repeat(indices, sizes), NO_WORD),
+            _joined_arcs(parts, sizes),
+        )
 
 
-def spoken_syllables(written: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """Return the syllables, with an ER that stands before a vowel parted into AH and R.
-
-    CMUdict writes giraffe as JH ER AE F, but its r belongs to neither vowel.
-    """
-    syllables = list(written)
-    for at in range(len(syllables) - 1):
-        if syllables[at][-1] == "ER" and syllables[at + 1][0] in VOWELS:
-            syllables[at : at + 2] = (*syllables[at][:-1], "AH"), ("R", *syllables[at + 1])
-    return syllables
+@lru_cache(maxsize=_KEPT_COSTS)
+def _word_graphs(costs: Costs) -> Callable[..., WordGraph]:
+    """Return `word_graph` for these costs, with a memory, since most words of a text recur."""
+    return lru_cache(maxsize=_KEPT_WORDS)(partial(word_graph, costs))
 
 
-def _joined(lists: Sequence[Exits]) -> Exits:
-    return list(chain.from_iterable(lists))
-
-
-def _plus(exits: Exits, cost: float) -> Exits:
-    return [(node, so_far + cost) for node, so_far in exits] if cost < inf else []
+def _joined_arcs(parts: Sequence[WordGraph], sizes: np.ndarray) -> Arcs:
+    """Join each arc to a part's end with each arc from the next part's start."""
+    owners = np.arange(len(parts)).repeat([part.arcs.shape[1] for part in parts])
+    arcs = np.concatenate([part.arcs for part in parts], axis=1)
+    ends, costs = arcs[:2].astype(int), arcs[2]
+    sources, targets = np.where(ends < 0, sizes.sum(), ends + starts_of(sizes)[owners])
+    enters = (ends[0] == START) & (owners > 0)
+    leaves = (ends[1] == END) & (owners < len(parts) - 1)
+    entering, leaving, kept = (np.flatnonzero(a) for a in (enters, leaves, ~(enters | leaves)))
+    before, after = matching(owners[leaving] + 1, owners[entering])
+    before, after = leaving[before], entering[after]
+    return Arcs(
+        sources[np.concatenate([kept, before])],
+        targets[np.concatenate([kept, after])],
+        np.concatenate([costs[kept], costs[before] + costs[after]]),
+    )

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, VOWEL_IDS, AcousticModel
-from stress.align.graph import ANY_VOWEL, OTHER_SOUND, Costs, PhoneGraph
+from stress.align.graph import Costs, PhoneGraph
+from stress.align.word_graph import ANY_VOWEL, OTHER_SOUND
 
 
 class Hmms(NamedTuple):
-    """A graph of HMMs. In its arcs, the number after the last HMM is the start, or the end."""
+    """A graph of HMMs. Its last three fields are `Arcs`, between HMMs."""
 
     nodes: np.ndarray  # the node of the phone graph that each HMM stands for
     pdfs: np.ndarray  # [HMMs, states]; -1 for a stand-in, which has no pdf of its own
@@ -19,7 +20,7 @@ class Hmms(NamedTuple):
 
     @classmethod
     def one_for_each_node(cls, graph: PhoneGraph, model: AcousticModel) -> "Hmms":
-        units, phones = graph.units_and_phones
+        units, phones = graph.units, graph.phones
         return cls(np.arange(len(units)), unit_pdfs(model, phones, units, phones), *graph.arcs)
 
 
@@ -35,7 +36,7 @@ def unit_pdfs(
 def with_stand_ins(phone_log_likelihoods: np.ndarray, costs: Costs) -> np.ndarray:
     """Return [frames, columns]: every phone's states, any vowel's states, and any other sound.
 
-    the first argument is [frames, phones, states]. A stand-in gets the best score that it could be.
+    The scores are [frames, phones, states]. A stand-in gets the best of those that it stands for.
     """
     by_state = np.ascontiguousarray(phone_log_likelihoods.transpose(1, 2, 0))
     vowel = by_state[VOWEL_IDS].max(axis=0) - np.float32(costs.other_vowel_per_frame)

@@ -13,11 +13,19 @@ from stress.lexicon.phones import SILENCE, VOWELS, Pronunciation, syllabify
 from stress.sound.recording import Recording
 
 _SHORTEST_SPEECH = 4  # frames of vowel in a row
+_BLOCK = 150  # frames at a time, since the first speech is enough
 _PAUSE = 0.1  # seconds of silence that end a stretch of speech
 
 
 def holds_speech(phone_log_likelihoods: np.ndarray) -> bool:
     """Return whether 40 ms of these [frames, phones, STATES] scores sound like a vowel."""
+    return any(
+        _holds_a_vowel(phone_log_likelihoods[start : start + _BLOCK + _SHORTEST_SPEECH])
+        for start in range(0, len(phone_log_likelihoods), _BLOCK)
+    )
+
+
+def _holds_a_vowel(phone_log_likelihoods: np.ndarray) -> bool:
     above_silence = (
         phone_log_likelihoods[:, VOWEL_IDS] > phone_log_likelihoods[:, SILENCE_ID, 1, None, None]
     )

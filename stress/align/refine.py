@@ -11,7 +11,8 @@ import numpy as np
 from stress.align.acoustic import SILENCE_ID, is_vowel
 from stress.align.states import StatePath
 from stress.lexicon.phones import PHONES
-from stress.sound.log_mel import levels_db
+from stress.sound.log_mel import band_levels, log_mel
+from stress.sound.recording import Recording
 
 _IS_GLIDE = np.array([phone in ("L", "R", "W", "Y") for phone in PHONES])
 _FIRST_FORMANT, _FORMANTS = slice(8, 36), slice(12, 60)  # mel bands
@@ -34,28 +35,29 @@ FAR = Reach(rise=(3, 7), fall=(2, 2), fade=(7, 3), change=(3, 3))
 NEAR = Reach(rise=(1, 1), fall=(2, 2), fade=(3, 2), change=(0, 0))
 
 
-def landmark_edges(mel: np.ndarray, path: StatePath, reach: Reach, delay: float = 0) -> np.ndarray:
+def landmark_edges(
+    recording: Recording, path: StatePath, reach: Reach, delay: float = 0
+) -> np.ndarray:
     """Return the boundaries between the path's nodes, in frames and fractions of one.
 
-    The frames of `mel`, a `log_mel`, are `delay` frames later than those of the path.
+    The frames of the recording's `log_mel` are `delay` frames later than those of the path.
     """
-    lengths = path.durations.sum(axis=1)
-    phones = path.phones
-    edges = np.cumsum(lengths)[:-1]
+    mel = recording.shared(log_mel)
+    lengths, phones, edges = path.lengths, path.phones, path.edges[1:-1]
     vowel = is_vowel(phones)
     smooth = vowel[1:] & (vowel | _IS_GLIDE[phones])[:-1]
     into_silence = phones[1:] == SILENCE_ID
     ends = vowel[:-1] & ~vowel[1:]
-    first_formant, formants = levels_db(mel, _FIRST_FORMANT, _FORMANTS)
+    first_formant, formants = band_levels(recording, _FIRST_FORMANT, _FORMANTS)
     amplitude = 10 ** (first_formant / 30)
     moved = edges.astype(float)
 
+    earliest, latest = -_FROM_END * lengths[:-1, None], _FROM_START * lengths[1:, None]
+
     def candidates(chosen: np.ndarray, frames: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         shifts = np.arange(-frames[0], frames[1] + 1)
-        allowed = (-shifts <= _FROM_END * lengths[:-1][chosen, None]) & (
-            shifts <= _FROM_START * lengths[1:][chosen, None]
-        )
-        return np.clip(edges[chosen, None] + shifts, 1, len(mel) - 2), allowed
+        allowed = (shifts >= earliest[chosen]) & (shifts <= latest[chosen])
+        return np.minimum(np.maximum(edges[chosen, None] + shifts, 1), len(mel) - 2), allowed
 
     for chosen, curve, frames in (
         (vowel[1:] & ~smooth, amplitude, reach.rise),
@@ -63,16 +65,18 @@ def landmark_edges(mel: np.ndarray, path: StatePath, reach: Reach, delay: float 
         (ends & into_silence, -amplitude, reach.fade),
     ):
         moved[chosen] = _steepest(curve, *candidates(chosen, frames)) + delay
-    middles = np.cumsum(lengths) - (lengths + 1) // 2
-    before, after = mel[middles[:-1][smooth]], mel[middles[1:][smooth]]
-    moved[smooth] = _halfway(mel, before, after, *candidates(smooth, reach.change)) + delay
-    squeezed = vowel & (np.diff(moved, prepend=0, append=lengths.sum()) < _SHORTEST_VOWEL)
+    if any(reach.change):
+        middles = path.edges[1:] - (lengths + 1) // 2
+        before, after = mel[middles[:-1][smooth]], mel[middles[1:][smooth]]
+        moved[smooth] = _halfway(mel, before, after, *candidates(smooth, reach.change))
+    moved[smooth] += delay
+    squeezed = vowel & (np.diff(np.concatenate([[0], moved, path.edges[-1:]])) < _SHORTEST_VOWEL)
     return np.where(squeezed[:-1] | squeezed[1:], edges, moved)
 
 
 def _steepest(curve: np.ndarray, places: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     """Return the middle of the curve's climb. Its one steepest frame would jump with noise."""
-    climb = (curve[places] - curve[places - 1]).clip(0, np.inf) * allowed
+    climb = np.maximum(curve[places] - curve[places - 1], 0) * allowed
     weights = (climb / (climb.max(axis=1, keepdims=True) + 1e-9)) ** 2 + 1e-3 * allowed
     return (weights * places).sum(axis=1) / weights.sum(axis=1)
 

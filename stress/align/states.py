@@ -8,25 +8,32 @@ import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, STATES, AcousticModel, is_vowel
 from stress.align.gmm.context import hmms_in_context
-from stress.align.graph import DARK_L, OTHER_NODE, Node, PhoneGraph, node_words
+from stress.align.graph import NO_WORD, PhoneGraph
 from stress.align.hmms import Hmms, free_columns
+from stress.align.word_graph import DARK_L, OTHER_NODE, Node
 
 
 @dataclass(frozen=True)
 class StatePath:
-    """The nodes that a search passed, and [nodes, states] frames spent in each of their states."""
+    """The nodes that a search passed."""
 
     nodes: list[Node]
-    durations: np.ndarray
+    words: np.ndarray  # each node's index in the text, or NO_WORD
+    durations: np.ndarray  # [nodes, states], in frames
 
     @classmethod
     def of_other_sound(cls, frames: int) -> "StatePath":
-        return cls([OTHER_NODE], np.array([[frames] + [0] * (STATES - 1)]))
+        return cls([OTHER_NODE], np.array([NO_WORD]), np.array([[frames] + [0] * (STATES - 1)]))
 
     @classmethod
     def joined(cls, paths: Sequence["StatePath"]) -> "StatePath":
-        nodes = [node for path in paths for node in path.nodes]
-        return cls(nodes, np.vstack([path.durations for path in paths]))
+        if len(paths) == 1:
+            return paths[0]
+        return cls(
+            [node for path in paths for node in path.nodes],
+            np.concatenate([path.words for path in paths]),
+            np.concatenate([path.durations for path in paths]),
+        )
 
     def with_whole_vowels(self) -> "StatePath":
         """Give the frames of each vowel's dark ending to the vowel."""
@@ -34,7 +41,8 @@ class StatePath:
         if not is_ending.any():
             return self
         kept = np.flatnonzero(~is_ending)
-        return StatePath([self.nodes[at] for at in kept], np.add.reduceat(self.durations, kept))
+        nodes = [self.nodes[at] for at in kept]
+        return StatePath(nodes, self.words[kept], np.add.reduceat(self.durations, kept))
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -55,11 +63,20 @@ class StatePath:
         return np.array([node.phone for node in self.nodes])
 
     @cached_property
-    def word_nodes(self) -> tuple[np.ndarray, np.ndarray]:
-        """The indices of the nodes that belong to words, and where each word begins among them."""
-        words = node_words(self.nodes)
-        inside = np.flatnonzero(words >= 0)
-        return inside, np.flatnonzero(np.diff(words[inside], prepend=-1))
+    def word_nodes(self) -> np.ndarray:
+        """[words, (first node, end)]. A pause inside a word is among the word's nodes."""
+        inside = np.flatnonzero(self.words != NO_WORD)
+        if not len(inside):
+            return np.empty((0, 2), int)
+        words = self.words[inside]
+        changes = words[1:] != words[:-1]
+        firsts, lasts = inside[np.append(True, changes)], inside[np.append(changes, True)]
+        return np.column_stack([firsts, lasts + 1])
+
+    @property
+    def word_spans(self) -> np.ndarray:
+        """[words, (first frame, end)]."""
+        return self.edges[self.word_nodes]
 
 
 class StateGraph:
@@ -69,12 +86,11 @@ class StateGraph:
     """
 
     def __init__(self, graph: PhoneGraph, model: AcousticModel) -> None:
-        self._nodes, self._transition_costs = graph.nodes, model.transition_costs
+        self._graph, self._transition_costs = graph, model.transition_costs
         expand = hmms_in_context if model.uses_context else Hmms.one_for_each_node
         self.hmms = expand(graph, model)
         self.pdfs = self.hmms.pdfs
-        units = graph.units_and_phones[0][self.hmms.nodes]
-        self.free_columns = free_columns(units, self.pdfs.shape[1])
+        self.free_columns = free_columns(graph.units[self.hmms.nodes], self.pdfs.shape[1])
 
     def fst_text(self, entering: np.ndarray, staying: np.ndarray) -> str:
         """Return the graph in OpenFst's text format, given input labels in the shape of `pdfs`.
@@ -89,18 +105,16 @@ class StateGraph:
         between = np.append(leave[:, -1], 0)[self.hmms.sources] + self.hmms.costs
         final = self.hmms.targets == len(states)
         after = self.hmms.targets[~final]
-        arcs = [
-            (states, states, staying, stay),
-            (states[:, :-1], states[:, 1:], entering[:, 1:], leave[:, :-1]),
-            (lasts[~final], states[after, 0], entering[after, 0], between[~final]),
-        ]
-        source, target, label, cost = (
-            np.concatenate(c, axis=None) for c in zip(*arcs, strict=True)
+        finals = zip(lasts[final].tolist(), between[final].tolist(), strict=True)
+        return "".join(
+            [
+                "0 Infinity\n",  # The first line names the start state.
+                *(f"{state} {cost:.4f}\n" for state, cost in finals),
+                _lines(states, states, staying, stay),
+                _lines(states[:, :-1], states[:, 1:], entering[:, 1:], leave[:, :-1]),
+                _lines(lasts[~final], states[:, 0][after], entering[:, 0][after], between[~final]),
+            ]
         )
-        ends = zip(lasts[final].tolist(), between[final].tolist(), strict=True)
-        # The first line names the start state.
-        head = "0 Infinity\n" + "".join(f"{state} {price:.4f}\n" for state, price in ends)
-        return head + _lines(np.column_stack([source, target, label, target]), cost)
 
     def is_silence(self, output_labels: np.ndarray) -> np.ndarray:
         return self.free_columns.ravel()[output_labels - 1] // self.pdfs.shape[1] == SILENCE_ID
@@ -110,23 +124,33 @@ class StateGraph:
         width, visited = self.pdfs.shape[1], np.array(output_labels) - 1
         starts = np.flatnonzero(np.append(True, visited[1:] != visited[:-1]))
         durations = np.append(starts[1:], len(visited)) - starts
-        passed = self.hmms.nodes[visited[starts[::width]] // width].tolist()
-        return StatePath([self._nodes[node] for node in passed], durations.reshape(-1, width))
+        passed = self.hmms.nodes[visited[starts[::width]] // width]
+        nodes = [self._graph.nodes[node] for node in passed.tolist()]
+        return StatePath(nodes, self._graph.words[passed], durations.reshape(-1, width))
 
 
-def _lines(numbers: np.ndarray, costs: np.ndarray) -> str:
-    """Return a line of text for each row of numbers and its cost.
+def _lines(sources: np.ndarray, targets: np.ndarray, labels: np.ndarray, costs: np.ndarray) -> str:
+    """Return a line of text for each arc, with every field padded to one width.
 
-    Formatting is slow and values repeat, so each is formatted once and then looked up. Reading a
-    cost is slow too, and OpenFst takes a missing one as 0.
+    Formatting is slow and values repeat, so each is formatted once and then looked up.
     """
-    distinct, which = np.unique(costs, return_inverse=True)
-    endings = np.array([b"%.6g\n" % cost if cost else b"\n" for cost in distinct.tolist()], "S16")
-    fields = _numerals(int(numbers.max()).bit_length()).take(numbers)
-    padded = np.hstack([fields.view(np.uint8), endings.take(which)[:, None].view(np.uint8)])
-    return padded[padded > 0].tobytes().decode()
+    numbers = np.stack([sources, targets, labels, targets], axis=-1).reshape(-1, 4)
+    fields = _numerals(int(numbers.max(initial=0)).bit_length()).take(numbers)
+    return np.hstack([fields.view(np.uint8), _endings(costs.ravel())]).tobytes().decode()
 
 
 @cache
 def _numerals(bits: int) -> np.ndarray:
-    return np.strings.add(np.arange(1 << bits).astype("S7"), b" ")
+    width = len(str(1 << bits)) + 1
+    return np.strings.ljust(np.arange(1 << bits).astype(f"S{width}"), width)
+
+
+def _endings(costs: np.ndarray) -> np.ndarray:
+    """Return [costs, bytes]. Reading a cost is slow too, and OpenFst takes a missing one as 0."""
+    if not costs.any():
+        return np.full((len(costs), 1), ord("\n"), np.uint8)
+    distinct, which = np.unique(costs, return_inverse=True)
+    texts = [b"%.6g" % cost if cost else b"" for cost in distinct.tolist()]
+    width = max(map(len, texts))
+    padded = np.array([text.ljust(width) + b"\n" for text in texts])
+    return padded.take(which)[:, None].view(np.uint8)

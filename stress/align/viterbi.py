@@ -50,7 +50,7 @@ class Search:
         self, phone_log_likelihoods: np.ndarray, frames: np.ndarray, beams: Sequence[float]
     ) -> np.ndarray:
         def scores(block: slice) -> np.ndarray:
-            return with_stand_ins(phone_log_likelihoods[frames[block]], self._costs)
+            return with_stand_ins(phone_log_likelihoods.take(frames[block], axis=0), self._costs)
 
         return self._decoder.search(scores, len(frames), beams)
 

@@ -12,7 +12,8 @@ from stress.align.acoustic import state_scores
 from stress.align.gmm import search
 from stress.align.gmm.mfcc import cmvn_stats, delta_transform, mfcc, spliced
 from stress.align.gmm.model import GmmModel
-from stress.align.graph import Costs, PhoneGraph, spoken_syllables
+from stress.align.graph import Costs, PhoneGraph
+from stress.align.word_graph import spoken_syllables
 from stress.corpus.utterances import read_utterances
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import PHONES

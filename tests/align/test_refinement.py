@@ -4,10 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stress.align.acoustic import PHONE_IDS
-from stress.align.graph import Node
+from stress.align.graph import NO_WORD
 from stress.align.posterior_edges import posterior_edges
 from stress.align.refine import FAR, landmark_edges
 from stress.align.states import StatePath
+from stress.align.word_graph import Node
 from stress.lexicon.phones import PHONES
 from stress.sound.audio import RATE
 from stress.sound.log_mel import frame_grid, log_mel
@@ -16,14 +17,16 @@ from stress.sound.recording import Recording
 
 def path_of(phones, lengths):
     nodes = [Node(PHONE_IDS[phone], PHONE_IDS[phone], None) for phone in phones]
-    return StatePath(nodes, np.array([[1, length - 2, 1] for length in lengths]))
+    return StatePath(
+        nodes, np.full(len(nodes), NO_WORD), np.array([[1, n - 2, 1] for n in lengths])
+    )
 
 
 def landmarks(sound, path):
     """The edges in seconds."""
     recording = Recording(sound)
     delay = frame_grid(recording).delay_seconds
-    return landmark_edges(log_mel(recording), path, FAR, 100 * delay) / 100
+    return landmark_edges(recording, path, FAR, 100 * delay) / 100
 
 
 @pytest.mark.parametrize("lengths", [(26, 25, 29), (32, 17, 31)])

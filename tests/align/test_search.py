@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stress.align.acoustic import PHONE_IDS, ContextFree, state_scores
-from stress.align.graph import ADDED, OTHER_SOUND, Costs, PhoneGraph
+from stress.align.graph import Costs, PhoneGraph
 from stress.align.openfst import claim
 from stress.align.viterbi import best_path, best_path_of_words
+from stress.align.word_graph import ADDED, OTHER_SOUND
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import PHONES
@@ -136,7 +137,7 @@ def test_a_kept_graph_serves_only_its_own_words_place_and_costs(costs):
     def places(text, first_index, costs):
         words, scores = LEXICON.words(text), state_scores(MODEL, frames)
         path = best_path_of_words(words, first_index, costs, MODEL, frames, [40], scores)
-        return sorted({(node.place.word, node.place.syllable) for node in path.nodes})
+        return sorted(set(zip(path.words, (n.place.syllable for n in path.nodes), strict=True)))
 
     assert places("banana", 0, costs) == places("banana", 0, costs) == [(0, 1), (0, 2)]
     assert places("banana", 5, costs) == [(5, 1), (5, 2)]

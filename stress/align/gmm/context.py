@@ -16,7 +16,7 @@ _MOST_PDFS = 1 << 20
 
 def hmms_in_context(graph: PhoneGraph, model: AcousticModel) -> Hmms:
     """Return the HMMs, with arcs only between those that are each other's context."""
-    units, phones = graph.units_and_phones
+    units, phones = graph.units, graph.phones
     sources, targets, costs = graph.arcs
     outside, context = len(units), np.append(phones, SILENCE_ID)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from stress.align.acoustic import STATES, AcousticModel, ContextFree
 from stress.align.decoder import Decoder
-from stress.align.graph import PhoneGraph, node_words
+from stress.align.graph import NO_WORD, PhoneGraph
 from stress.align.hmms import with_stand_ins
 from stress.align.states import StateGraph, StatePath
 
@@ -59,7 +59,7 @@ def best_path_in_context(
     places = _rough_places(graph, beams, phone_log_likelihoods) + np.array([-_MARGIN, _MARGIN])
     for _ in range(_MOST_SEARCHES):
         path = search(words, places)
-        starts, ends = _word_places(path).T
+        starts, ends = path.word_spans.T
         if ((places[:, 0] < starts) & (ends < places[:, 1])).all():
             break
         np.minimum(places[:, 0], starts - _MARGIN, out=places[:, 0])
@@ -80,22 +80,15 @@ def _rough_places(
 
     wider = [_ROUGH_BEAM * beam for beam in beams]
     visited = Decoder(states, states.free_columns).search(scores, len(thinned), wider)
-    return STATES * _word_places(states.path(visited))
-
-
-def _word_places(path: StatePath) -> np.ndarray:
-    """Return [words, (first frame, end)]."""
-    edges = np.append(0, path.durations.sum(axis=1).cumsum())
-    inside, firsts = path.word_nodes
-    return np.column_stack([edges[inside[firsts]], edges[np.maximum.reduceat(inside, firsts) + 1]])
+    return STATES * states.path(visited).word_spans
 
 
 def _columns_by_word(
     graph: PhoneGraph, states: StateGraph, columns: np.ndarray
 ) -> list[np.ndarray]:
     """Return the distinct columns of each word's triphones."""
-    words, width = node_words(graph.nodes)[states.hmms.nodes], columns.max() + 1
-    own = (words >= 0) & (states.pdfs[:, 0] >= 0)
+    words, width = graph.words[states.hmms.nodes], columns.max() + 1
+    own = (words != NO_WORD) & (states.pdfs[:, 0] >= 0)
     pairs = np.sort(words[own, None] * width + columns[own], axis=None)
     word, column = np.divmod(pairs[np.append(True, pairs[1:] != pairs[:-1])], width)
     cuts = [0, *(np.flatnonzero(np.diff(word)) + 1).tolist(), len(word)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stress.align.acoustic import PHONE_IDS
-from stress.align.graph import spoken_syllables
+from stress.align.word_graph import spoken_syllables
 from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import VOWELS
 
