@@ -1,6 +1,5 @@
 """Reading users' text files, writing files whole or not at all, and noticing changes."""
 
-import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,8 @@ from stress.errors import LexstressError
 
 def read_text(path: Path) -> str:
     """Return the text of a file as editors, Excel and Praat save it, with `\\n` line ends."""
+    import logging
+
     from bs4 import UnicodeDammit
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file

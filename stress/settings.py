@@ -1,8 +1,6 @@
 """Settings: the defaults in a folder of TOML files, with a recipe's overrides on top."""
 
-import tomllib
 from collections.abc import Iterable
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +50,8 @@ def assign(settings: Settings, key: str, value: Any) -> None:
 
 
 def _parse(text: str, source: Path | str) -> Settings:
+    import tomllib  # Scoring one word imports this module, and reads no settings.
+
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -97,6 +97,8 @@ def overridden(default: Any, value: Any, source: str, key: str = "") -> Any:
     for name, item in value.items():
         inner = f"{key}.{name}".lstrip(".")
         if name not in default:
+            from difflib import get_close_matches
+
             near = get_close_matches(name.lower(), default, 1)
             hint = f"did you mean {near[0]}?" if near else f"known: {', '.join(default)}"
             raise LexstressError(f"{source}: {inner} is not a setting; {hint}")

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from stress.clinic.options import ScorerOptions, add_scorer_options
 from stress.errors import LexstressError
-from stress.sheet.dates import ORDERS
-from stress.sheet.hints import Hints, parse_roles
+from stress.sheet.hints import ORDERS, Hints, parse_roles
 from stress.visit.result import CHILD_VOICES
 
 if TYPE_CHECKING:

@@ -19,9 +19,10 @@ from stress.files import replacing
 from stress.score.scorer import Scorer
 from stress.sheet.dates import find_date, given_date, iso_dates
 from stress.sheet.hints import NO_HINTS, Hints
+from stress.sheet.kinds import SHEET_SUFFIXES
 from stress.sheet.names import CHILD_ID, id_in, ids_disagree
 from stress.sheet.sources import read_sheets
-from stress.sheet.table import SHEET_SUFFIXES, as_text
+from stress.sheet.table import as_text
 from stress.sheet.trials import Sheet
 from stress.sheet.understood import listed
 from stress.sheet.word_list import Prompt, checked_targets, read_checked_list

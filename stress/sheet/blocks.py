@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from stress.errors import LexstressError
-from stress.sheet.columns import field_of
 from stress.sheet.drafts import Draft
+from stress.sheet.headers import field_of
 from stress.sheet.table import Row
 from stress.sheet.values import keyword
 

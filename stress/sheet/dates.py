@@ -4,17 +4,13 @@ import datetime
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 
 from stress.errors import LexstressError
+from stress.sheet.hints import ORDERS
 from stress.sheet.values import keyword, natural_order
 
-# For each order: its name, and where the year, the month and the day stand.
-ORDERS = {
-    "dmy": ("day first", (2, 1, 0)),
-    "mdy": ("month first", (2, 0, 1)),
-    "ymd": ("year first", (0, 1, 2)),
-}
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBER = {
     spelling: number
@@ -102,10 +98,12 @@ def in_time_order(visits: Sequence[str]) -> list[str] | None:
     return dated + sorted(labels, key=lambda label: (stages[label], _numbers_in(label)))
 
 
+@lru_cache(maxsize=4096)
 def is_iso_date(visit: str) -> bool:
     return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", visit) and _clear_date(visit))
 
 
+@lru_cache(maxsize=4096)
 def is_bad_date(visit: str) -> bool:
     """Whether a visit that has not become an ISO date is three numbers, and so is no label."""
     return bool(re.fullmatch(r"\d+[-/. ]+\d+[-/. ]+\d+", visit)) and not is_iso_date(visit)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from stress.errors import LexstressError
-from stress.sheet import ratings
-from stress.sheet.columns import RATED, Column, find_columns, header_words
+from stress.sheet.columns import Column, find_columns
 from stress.sheet.dates import find_date, iso_dates
 from stress.sheet.hints import ROLES, Reading
-from stress.sheet.ratings import Rating
+from stress.sheet.rating_headers import names_a_listener
+from stress.sheet.ratings import Rating, read_ratings, spelled_out
 from stress.sheet.table import Row
-from stress.sheet.values import decimal_mark, is_blank, keyword, seconds
+from stress.sheet.values import decimal_mark, header_words, is_blank, keyword, seconds
 
 _TIMES = ("start", "end", "duration")
 _UNIT_NAMES = {
@@ -69,7 +69,7 @@ def draft_rows(
     ]
     by_name = {column.name: column for column in columns}
     _read_times(path, [by_name[name] for name in _TIMES if name in by_name], drafts)
-    _read_ratings([column for column in columns if column.role in RATED], drafts)
+    _read_ratings(columns, drafts)
     _add_surnames(columns, drafts)
     if "age" in by_name:
         _read_ages(columns, by_name["age"], drafts)
@@ -83,9 +83,9 @@ def draft_rows(
 
 def _source(column: Column) -> str:
     detail = _UNIT_NAMES.get(column.unit) if column.role in (*_TIMES, "age", "date") else ""
-    if column.role in RATED and ratings.asks_for_errors(header_words(column.header)):
+    if column.question and column.question.yes_is_right is False:
         detail = "yes means an error"
-    header = column.name if column.role in RATED else column.header
+    header = column.name if column.question else column.header
     return f"{header!r} = {ROLES[column.role]}" + (f" ({detail})" if detail else "")
 
 
@@ -122,11 +122,12 @@ def _read_times(path: Path, columns: Sequence[Column], drafts: Sequence[Draft]) 
 
 
 def _read_ratings(columns: Sequence[Column], drafts: Sequence[Draft]) -> None:
-    words = {column.name: header_words(column.header) for column in columns}
-    negative = {column.role for column in columns if ratings.asks_for_errors(words[column.name])}
+    negative = {c.role for c in columns if c.question and c.question.yes_is_right is False}
     for column in columns:
-        cells = [ratings.spelled_out(d.cells[column.name], d.cells.get("text", "")) for d in drafts]
-        said = ratings.read_ratings(words[column.name], column.role, cells, column.role in negative)
+        if not column.question:
+            continue
+        cells = [spelled_out(d.cells[column.name], d.cells.get("text", "")) for d in drafts]
+        said = read_ratings(column.question, column.role, cells, column.role in negative)
         unread = (
             f"Cells of {column.name!r} were not understood, and count as not rated;"
             f" write right or wrong{', or the pattern heard' * (column.role == 'rater')}"
@@ -151,7 +152,7 @@ def _add_surnames(columns: Sequence[Column], drafts: Sequence[Draft]) -> None:
     surname = re.compile(r"(\w+ (s )?)?(surname|last ?name|family name)")
     for column in columns:
         words = header_words(column.header)
-        if surname.fullmatch(words) and not ratings.names_a_listener(words):
+        if surname.fullmatch(words) and not names_a_listener(words):
             for draft in drafts:
                 if "name" in draft.sources.get("speaker", "name").lower():
                     whole = f"{draft.cells.pop('speaker', '')} {draft.cells[column.name]}".strip()

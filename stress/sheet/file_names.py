@@ -18,18 +18,9 @@ _FINAL_PATTERN = re.compile(
     re.IGNORECASE,
 )
 _NOT_WORDS = {"copy", "take", "trial", "attempt", "rep", "try", "item"}
-_RECORDERS = _NOT_WORDS | {
-    "new",
-    "recording",
-    "rec",
-    "voice",
-    "memo",
-    "audio",
-    "img",
-    "vid",
-    "zoom",
-}
-_RECORDERS |= {"track", "file", "clip", "untitled", "word", "utt"}
+_RECORDERS = _NOT_WORDS | set(
+    "new recording rec voice memo audio img vid zoom track file clip untitled word utt".split()
+)
 _BEGIN_PHRASES = set("a an the my your i it it's this that say some one two is we he she".split())
 
 
@@ -82,9 +73,8 @@ def read_file_names(
     for name in names if not role else []:
         for child in children:
             size = len(_PART.findall(child))
-            if keyword(" ".join(p for _, p in name.parts[:size])) == keyword(child) and name.words(
-                size
-            ):
+            beginning = " ".join(part for _, part in name.parts[:size])
+            if keyword(beginning) == keyword(child) and name.words(size):
                 del name.parts[:size]
     if not role and not any("speaker" in name.cells for name in names):
         _move_names_to_front(names)

@@ -36,7 +36,7 @@ _LABELS = re.compile(
 def users_files(folder: Path) -> list[Path]:
     """Return the files under a folder in natural order, less the sound that results hold."""
     files = list(walk(folder))
-    ours = [p / "textgrids" for p in _folders_of(files, folder) if (p / RESULTS_MARK).is_dir()]
+    ours = [p / "textgrids" for p in _folders_above(files, folder) if (p / RESULTS_MARK).is_dir()]
     files = [file for file in files if not any(map(file.is_relative_to, ours))]
     return sorted(files, key=lambda file: natural_order(file.as_posix()))
 
@@ -58,11 +58,8 @@ def texts_beside(files: Iterable[Path]) -> dict[Path, Path]:
         texts.setdefault(belongs_to(file), file)
     for (parent, stem), file in list(texts.items()):
         texts.setdefault((parent, _LABELS.sub("", stem)), file)
-    by_folder: dict[Path, list[Path]] = {}
-    for file in filter(is_audio, files):
-        by_folder.setdefault(file.parent, []).append(file)
     found = {}
-    for parent, recordings in by_folder.items():
+    for parent, recordings in _by_folder(filter(is_audio, files)).items():
         for recording in recordings:
             # Audacity's own name for the file says nothing, which will do beside one recording.
             unnamed = texts.get((parent, "")) if len(recordings) == 1 else None
@@ -75,9 +72,7 @@ def recording_drafts(
     root: Path, recordings: Sequence[Path], texts: dict[Path, Path], reading: Reading
 ) -> list[Draft]:
     """Return the trials of recordings under `root`. `texts` gives the file beside each, if any."""
-    by_folder: dict[Path, list[Path]] = {}
-    for recording in recordings:
-        by_folder.setdefault(recording.parent, []).append(recording)
+    by_folder = _by_folder(recordings)
     around = own_name(root)
     paths = {
         folder: _without_word_folder(_names_under(root, folder), files)
@@ -94,12 +89,10 @@ def recording_drafts(
         stems = [file.stem for file in named]
         names = read_file_names(str(folder), stems, children, has_child, reading) if named else []
         by_file = dict(zip(named, names, strict=True))
-        for file in files:
-            name = by_file.get(file) or read_file_names("", [file.stem], (), True, Reading())[0]
-            by_file[file] = name
-        several = (
-            len({keyword(name.cells.get("speaker", "")) for name in by_file.values()} - {""}) > 1
-        )
+        for file in set(files) - set(named):
+            (by_file[file],) = read_file_names("", [file.stem], (), True, Reading())
+        in_names = {keyword(name.cells.get("speaker", "")) for name in by_file.values()}
+        several = len(in_names - {""}) > 1
         for file in files:
             row = _described(root, file, meaning, by_file[file], several, reading)
             drafts[file] = with_text(row, texts.get(file), by_file[file], reading)
@@ -116,11 +109,8 @@ def with_text(row: Draft, text: Path | None, name: FileName, reading: Reading) -
         return [row]
     try:
         if has_intervals(text):
-            row.fill(
-                "textgrid",
-                os.path.relpath(text, row.folder).replace(os.sep, "/"),
-                "the file beside it",
-            )
+            relative = os.path.relpath(text, row.folder).replace(os.sep, "/")
+            row.fill("textgrid", relative, "the file beside it")
             return interval_drafts(text, row, reading)
         row.fill("text", read_text(text), f"the {text.suffix} file")
     except LexstressError as error:
@@ -171,7 +161,14 @@ def fill_from_own_name(folder: Path, drafts: Sequence[Draft]) -> None:
                 draft.fill(role, value, around.levels[role])
 
 
-def _folders_of(files: Iterable[Path], root: Path) -> set[Path]:
+def _by_folder(files: Iterable[Path]) -> dict[Path, list[Path]]:
+    by_folder: dict[Path, list[Path]] = {}
+    for file in files:
+        by_folder.setdefault(file.parent, []).append(file)
+    return by_folder
+
+
+def _folders_above(files: Iterable[Path], root: Path) -> set[Path]:
     return {root} | {parent for folder in {f.parent for f in files} for parent in folder.parents}
 
 

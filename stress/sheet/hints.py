@@ -25,9 +25,16 @@ ROLES = {
     "tier": "tier",
     "picture": "picture",
     "rater": "rating of stress",
+    "errors": "rating of stress",  # in which yes means wrong
     "sounds": "rating of sounds",
     "smooth": "rating of smoothness",
     "ignore": "carried along",
+}
+# For each order of a date: its name, and where the year, the month and the day stand.
+ORDERS = {
+    "dmy": ("day first", (2, 1, 0)),
+    "mdy": ("month first", (2, 0, 1)),
+    "ymd": ("year first", (0, 1, 2)),
 }
 _OTHER_NAMES = {
     **{"recording": "audio", "word": "text", "target": "pattern", "child": "speaker"},
@@ -84,7 +91,7 @@ def parse_roles(options: Iterable[str]) -> dict[str, str]:
             raise LexstressError(
                 f"--column {option!r}: write NAME=ROLE, where the role is one of child, date,"
                 " audio, word, target, phones, start, end, duration, age, phase, set, rater,"
-                " sounds, smooth or ignore"
+                " errors, sounds, smooth or ignore"
             )
         roles[name] = _role(role)
     return roles

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from stress.sheet.table import SHEET_SUFFIXES
-
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 # The files that may give a recording's words, in order of preference.
 TEXT_SUFFIXES = (".textgrid", ".txt", ".lab", ".srt", ".vtt")
 

@@ -8,14 +8,16 @@ from pathlib import Path
 
 from stress.errors import LexstressError
 from stress.sheet.blocks import SHARED, fill_down, labelled_values
-from stress.sheet.columns import field_of, header_words
 from stress.sheet.drafts import Draft, draft_rows
+from stress.sheet.headers import field_of
 from stress.sheet.hints import Reading
+from stress.sheet.kinds import WORKBOOK_SUFFIXES
+from stress.sheet.locate import is_file, locate
 from stress.sheet.names import CHILD_ID, id_in, read_names, split_name
-from stress.sheet.ratings import rated_aspect
-from stress.sheet.settle import is_file, locate
-from stress.sheet.table import WORKBOOK_SUFFIXES, Row, Table, read_tables
+from stress.sheet.rating_headers import rated_aspect
+from stress.sheet.table import Row, Table, read_tables
 from stress.sheet.understood import counted, listed
+from stress.sheet.values import header_words
 
 _TOTAL = re.compile(
     r"((sub|grand )?totals?|mean|average|sum|(percent|%) ?(correct)?):?", re.IGNORECASE

@@ -1,6 +1,5 @@
 """From drafts to trials: children, dates and files are settled over all the rows together."""
 
-import os
 import re
 import unicodedata
 from bisect import bisect_right
@@ -9,12 +8,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from stress.corpus.folders import AUDIO_SUFFIXES
 from stress.errors import LexstressError
 from stress.sheet.dates import given_date, in_time_order, is_bad_date, is_iso_date, iso_dates
 from stress.sheet.drafts import Draft
 from stress.sheet.file_names import split_pattern
 from stress.sheet.hints import Reading
+from stress.sheet.locate import locate
 from stress.sheet.trials import Sheet, Trial
 from stress.sheet.understood import cell_notes, listed, summarise
 from stress.sheet.values import age_years, is_blank, keyword
@@ -60,24 +59,6 @@ def check_size(path: Path, drafts: Sequence[Draft]) -> None:
         raise LexstressError(f"{path}: more than the limit of {MAX_TRIALS:,} trials; split it")
     if sum(len(draft.cells.get("text", "").split()) for draft in drafts) > MAX_WORDS:
         raise LexstressError(f"{path}: more than the limit of {MAX_WORDS:,} words; split it")
-
-
-def locate(folder: Path, name: str) -> Path:
-    """Return the file that a cell means, also as Windows or a Mac shows its name."""
-    forward = re.sub(r'^"(.*)"$', r"\1", name).replace("\\", "/")
-    forms = (unicodedata.normalize(form, forward) for form in ("NFC", "NFD"))
-    spellings = dict.fromkeys((name, *forms))
-    for spelling in spellings:
-        if is_file(folder / spelling):
-            return folder / spelling
-    # Both hide the suffix by default.
-    whole = (folder / (stem + suffix) for stem in spellings for suffix in AUDIO_SUFFIXES)
-    found = list(filter(is_file, whole))
-    return found[0] if len({path.suffix for path in found}) == 1 else folder / name
-
-
-def is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
 
 
 def _settle_children(path: Path, drafts: Sequence[Draft], reading: Reading) -> None:
@@ -210,6 +191,8 @@ def _trial(
 
 def _kept_apart(trials: list[Trial]) -> list[Trial]:
     """A trial with only one of its times must not run on through the others of its recording."""
+    if all((trial.start is None) == (trial.end is None) for trial in trials):
+        return trials
     starts: dict[Path, list[float]] = {}
     first_end: dict[Path, float] = {}
     for trial in sorted(trials, key=lambda trial: trial.start or 0):

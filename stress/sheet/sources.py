@@ -12,10 +12,10 @@ from stress.sheet import folders
 from stress.sheet.drafts import Draft, draft_rows
 from stress.sheet.file_names import FileName
 from stress.sheet.hints import NO_HINTS, Hints, Reading
-from stress.sheet.kinds import has_intervals, is_trial_list
+from stress.sheet.kinds import SHEET_SUFFIXES, has_intervals, is_trial_list
+from stress.sheet.locate import locate
 from stress.sheet.rows import find_tables, sheet_drafts
-from stress.sheet.settle import MAX_TRIALS, check_size, locate, make_sheet
-from stress.sheet.table import SHEET_SUFFIXES
+from stress.sheet.settle import MAX_TRIALS, check_size, make_sheet
 from stress.sheet.tiers import interval_drafts
 from stress.sheet.trials import Sheet, Trial
 from stress.sheet.understood import counted
@@ -35,7 +35,7 @@ def read_trials(path: Path, hints: Hints = NO_HINTS) -> Sheet:
         drafts = _folder_drafts(path, reading)
         folders.fill_from_own_name(path, drafts)
     elif is_trial_list(path) and not has_intervals(path):
-        drafts = _sheet_drafts(path, reading)
+        drafts = _drafts_of_sheet(path, reading)
     else:
         drafts = _file_drafts(path, reading)
     return _without_untimed_rows(make_sheet(path, drafts, reading))
@@ -44,7 +44,7 @@ def read_trials(path: Path, hints: Hints = NO_HINTS) -> Sheet:
 def read_sheet(path: Path, hints: Hints = NO_HINTS) -> Sheet:
     """Return the trials of a CSV, TSV or Excel file, from every worksheet that lists some."""
     reading = Reading(hints)
-    return make_sheet(path, _sheet_drafts(path, reading), reading)
+    return make_sheet(path, _drafts_of_sheet(path, reading), reading)
 
 
 def read_sheets(folder: Path, sheets: Sequence[Path], hints: Hints = NO_HINTS) -> Sheet:
@@ -73,7 +73,7 @@ def find_sheet(folder: Path) -> Path | None:
     return sheets[0] if sheets else None
 
 
-def _sheet_drafts(path: Path, reading: Reading) -> list[Draft]:
+def _drafts_of_sheet(path: Path, reading: Reading) -> list[Draft]:
     drafts: list[Draft] = []
     rows = sheet_drafts(path, reading)
     check_size(path, rows)
@@ -127,7 +127,7 @@ def _drafts_of_sheets(folder: Path, sheets: Sequence[Path], reading: Reading) ->
         sheet: (*sheet.parent.relative_to(folder).parts, *[sheet.stem] * (len(sheets) > 1))
         for sheet in sheets
     }
-    by_sheet = {sheet: _sheet_drafts(sheet, reading) for sheet in sheets}
+    by_sheet = {sheet: _drafts_of_sheet(sheet, reading) for sheet in sheets}
     named = all(any(d.cells.get("speaker") for d in own) for own in by_sheet.values() if own)
     meanings = folders.folder_meanings(folder, paths, named, reading)
     drafts, listed_in = [], dict[str, Path]()
@@ -173,8 +173,6 @@ def _several_sheets(folder: Path, sheets: Sequence[Path]) -> LexstressError:
 
 def _without_untimed_rows(sheet: Sheet) -> Sheet:
     """Refuse rows that share a long recording with no times: each would score a word by chance."""
-    from stress.sound.audio import audio_seconds
-
     by_recording: dict[Path, list[Trial]] = {}
     for trial in sheet.trials:
         by_recording.setdefault(trial.path, []).append(trial)
@@ -182,6 +180,8 @@ def _without_untimed_rows(sheet: Sheet) -> Sheet:
     for path, together in by_recording.items():
         rows = [t for t in together if t.start is None and t.end is None and not t.fault]
         if rows and len(together) > 1:
+            from stress.sound.audio import audio_seconds  # Most sheets need no audio read here.
+
             with suppress(LexstressError):  # scoring says what is wrong with the file
                 longest = max(len(trial.text.split()) for trial in rows)
                 if audio_seconds(path) > _TRIAL_SECONDS + longest:

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from stress.errors import LexstressError
 from stress.files import read_text
+from stress.sheet.kinds import WORKBOOK_SUFFIXES
 from stress.sheet.workbooks import worksheets
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 MAX_BYTES = 20_000_000
 MAX_COLUMNS = 500
 MAX_ROWS = 100_000

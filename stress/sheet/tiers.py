@@ -10,13 +10,14 @@ from stress.corpus.tiers import Interval, read_tiers
 from stress.errors import LexstressError
 from stress.lexicon.capitals import written_syllables
 from stress.lexicon.patterns import read_heard
-from stress.sheet.columns import field_of, header_words
 from stress.sheet.drafts import Draft, draft_rows
 from stress.sheet.file_names import split_pattern
+from stress.sheet.headers import field_of
 from stress.sheet.hints import Reading
 from stress.sheet.kinds import is_textgrid
 from stress.sheet.labels import Tiers, read_labels
-from stress.sheet.ratings import names_stress, rated_aspect
+from stress.sheet.rating_headers import names_stress, rated_aspect
+from stress.sheet.values import header_words
 
 _TRIAL_TIERS = ("trials", "trial", "text", "words", "word")
 _PARTS_OF_A_WORD = ("phones", "syllables", "vowels")

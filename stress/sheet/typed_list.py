@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import cmudict_entries
 from stress.lexicon.patterns import from_digits, read_pattern, target_type
-from stress.sheet.columns import field_of
+from stress.sheet.headers import field_of
 
 MAX_LINE_LETTERS = 2_000
 

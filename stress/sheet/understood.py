@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from stress.sheet.dates import ORDERS
 from stress.sheet.drafts import Draft
+from stress.sheet.hints import ORDERS
 from stress.sheet.trials import Trial
 
 _MOST_LISTED = 12
@@ -26,10 +26,15 @@ def summarise(read: Read, date_order: str) -> list[str]:
         lines.append(f"{counted(len(visits), 'visit')}: {listed(d for _, d in visits)}{order}.")
     else:
         lines.append("No dates, so one visit.")
-    filled = [(name, draft) for _, draft in read for name, cell in draft.cells.items() if cell]
-    if sources := dict.fromkeys(d.sources[name] for name, d in filled if name in d.sources):
+    filled = dict.fromkeys(
+        (name, draft.sources.get(name))
+        for _, draft in read
+        for name, cell in draft.cells.items()
+        if cell
+    )
+    if sources := dict.fromkeys(source for _, source in filled if source):
         lines.append(f"Read as: {'; '.join(sources)}.")
-    if carried := dict.fromkeys(name for name, draft in filled if name not in draft.sources):
+    if carried := [name for name, source in filled if not source]:
         lines.append(f"Only carried along: {listed(map(repr, carried))}.")
     return lines
 

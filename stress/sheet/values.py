@@ -1,4 +1,4 @@
-"""Labels, times and ages, as people type them."""
+"""Labels, headers, times and ages, as people type them."""
 
 import re
 import unicodedata
@@ -9,7 +9,8 @@ from stress.errors import LexstressError
 
 _CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+\.?\d*(?:e[-+]?\d{1,3})?|\.\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_MINUTES_AND_SECONDS = re.compile(r"(\d+) *(?:m|mins?|') *(\d[\d.,]*) *(?:s|secs?|\"|'')")
+_MINUTES_AND_SECONDS = re.compile(r"(\d+) *(?:m|mins?|') *(\d\d?(?:[.,]\d+)?) *(?:s|secs?|\"|'')?")
+_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 _UNIT_AFTER = re.compile(r"(ms|msec|min|mins|s|secs?|seconds)$")
 _SECONDS_IN = {"ms": 0.001, "msec": 0.001, "min": 60, "mins": 60}
 _AGE = re.compile(r"(\d{1,3})\s*(?:[;:]|y[a-z]*,?)\s*(\d\d?)(?:\s*m[a-z]*|[.:;]\d\d?)?")
@@ -20,6 +21,17 @@ _NOT_GIVEN = {"", "na", "n/a", "n.a", "#n/a", "nan", "none", "null", "-", "--", 
 def keyword(cell: str) -> str:
     """Return a label such as `Treated.` in the one form under which it is compared."""
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(". ")
+
+
+def spaced(header: str) -> str:
+    """Return a header with spaces between its words, also for `ChildName` and `child_name`."""
+    return re.sub(r"_|(?<=[a-z]{2})(?=[A-Z])", " ", header)
+
+
+@lru_cache(maxsize=4096)
+def header_words(header: str) -> str:
+    """Return a header's words in lower case, with single spaces and no punctuation."""
+    return " ".join(re.findall(r"\w+", keyword(spaced(header).replace("#", " number "))))
 
 
 def is_blank(cell: str) -> bool:
@@ -47,7 +59,9 @@ def seconds(cell: str, mark: str = "", unit: str = "s") -> float | None:
     """
     if is_blank(cell):
         return None
-    typed = _MINUTES_AND_SECONDS.sub(r"\1:\2", keyword(cell))
+    typed = keyword(cell)
+    if spelt := _MINUTES_AND_SECONDS.fullmatch(typed):
+        typed = f"{spelt[1]}:{spelt[2]}"
     if _GROUPED.fullmatch(cell):
         if unit == "ms" and not (mark and mark in cell):
             typed = re.sub("[.,]", "", cell)  # nobody marks a word to the microsecond
@@ -56,7 +70,9 @@ def seconds(cell: str, mark: str = "", unit: str = "s") -> float | None:
                 f"{cell!r} could be thousands or decimals; write it like the others"
             )
     unit = own[0] if (own := _UNIT_AFTER.search(typed)) else unit
-    number = re.sub(r"[\s']|^\+", "", _UNIT_AFTER.sub("", typed))
+    number = re.sub(r" ?([:.,]) ?", r"\1", _UNIT_AFTER.sub("", typed).strip().removeprefix("+"))
+    if ":" not in number:
+        number = _BETWEEN_THOUSANDS.sub("", number)
     if "," in number and "." in number:
         number = number.replace(min(",.", key=number.index), "")
     number = number.replace(",", ".")

@@ -12,8 +12,10 @@ from stress.lexicon.dictionary import cmudict_entries
 from stress.lexicon.patterns import read_pattern
 from stress.lexicon.spelling import lexicon_key
 from stress.lexicon.targets import Target
-from stress.sheet.columns import field_of, has_field, records
-from stress.sheet.table import WORKBOOK_SUFFIXES, Table, read_tables
+from stress.sheet.columns import records
+from stress.sheet.headers import field_of
+from stress.sheet.kinds import WORKBOOK_SUFFIXES
+from stress.sheet.table import Table, read_tables
 from stress.sheet.typed_list import Entry, read_line, read_typed_list
 from stress.sheet.understood import listed
 
@@ -111,7 +113,7 @@ def _is_header(row: list[str]) -> bool:
     """A single cell is left to the typed list, whose lines may hold more than the word."""
     cells = [cell.lower() for cell in row if cell]
     known = [cell for cell in cells if field_of(cell)]
-    if len(cells) < 2 or not has_field(row, "text"):
+    if len(cells) < 2 or "text" not in map(field_of, row):
         return False
     return len(known) > 1 or known[0] in ("text", "word", "words")  # `target, SW` is an entry.
 

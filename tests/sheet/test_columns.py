@@ -26,6 +26,7 @@ def said(sheet):
     [
         *("Subject", "Child name", "Patient", "Child's name", "ChildName", "Participant #"),
         *("Name of child", "client_ID", "Student", "Name", "Initials", "Child (initials)", "PID"),
+        *("Childs name", "Participants", "Patient ref", "Pseudonym"),
     ],
 )
 def test_the_childs_column(read, header):
@@ -54,7 +55,17 @@ def test_an_id_that_counts_the_rows_is_no_child(read):
 
 @pytest.mark.parametrize(
     "header",
-    ["target", "expected stress", "Correct stress", "Stress (target)", "Target beats", "Stress"],
+    [
+        "target",
+        "expected stress",
+        "Correct stress",
+        "Stress (target)",
+        "Target beats",
+        "Stress",
+        "Stress (S/W)",
+        "Pattern (e.g. WSW)",
+        "Target stress (from the manual)",
+    ],
 )
 def test_every_cell_of_a_column_of_targets_is_passed_on(read, header):
     sheet = read(column(header, "WS", "W-S", "n/a", "tiGER", "tiger", "Ss", "loud", "?"))
@@ -97,6 +108,13 @@ def test_a_target_beside_another_pattern_is_the_one_that_says_so(read):
         ("SLP", ["+", "-"], ["correct", "wrong"]),
         ("Judge", ["wrong - equal", "no (WS)", "right: SW"], ["equal", "wrong", "correct"]),
         ("Heard", ["tiGER", "TI-ger"], ["WS", "SW"]),
+        ("Stress error?", ["yes (equal)", "no (SW)", "none"], ["equal", "correct", "correct"]),
+        ("Stress (tick if wrong)", ["✓", ""], ["wrong", ""]),
+        ("Stress (x = correct)", ["x", ""], ["correct", ""]),
+        ("Stress (1=error)", ["1", ""], ["wrong", ""]),
+        ("Stress wonky", ["right", "wrong"], ["correct", "wrong"]),
+        ("Beats", ["1", "1"], ["correct", "correct"]),
+        ("Correct stress", ["1", ""], ["correct", ""]),
         ("Second rater", ["dropped", "Correct!"], ["dropped", "correct"]),
     ],
 )
@@ -116,7 +134,14 @@ def test_ratings_of_stress(read, header, cells, ratings):
         ("Word correct", ["yes", "no"]),
         ("Error?", ["✓", "✗"]),
         ("Correct", ["x", ""]),
+        ("Correct", ["x", "n/a"]),
+        ("Correct", ["WAHR", "FALSCH"]),
+        ("Stress error", ["+", "-"]),
+        ("Stress OK", ["yes (equal)"]),
+        ("Beats", ["2", "3"]),
         ("Child", ["SW", "WS"]),
+        ("Stress (child)", ["SW", "WS"]),
+        ("Pattern (attempt)", ["SW", "WS"]),
         ("Primary stress", ["SW", "WS"]),
     ],
 )
@@ -167,12 +192,20 @@ def test_pasted_tables_may_have_their_columns_in_another_order(read):
         ("start_ms,end_ms", '500,"1,250"', (0.5, 1.25)),
         ("Start (min.sec),End (min.sec)", "1.3,1.32", (90, 92)),
         ("From (mm:ss),To (mm:ss)", "01:30,01:32", (90, 92)),
+        ("start,end", "1'30,1m32", (90, 92)),
+        ("start,end", "1 250.5,1 251 s", (1250.5, 1251)),
         ("Onset,Duration (ms)", "90,500", (90, 90.5)),
     ],
 )
 def test_times_are_in_their_headers_unit(read, header, cells, span):
     (trial,) = read(f"audio,word,{header}\na.wav,tiger,{cells}\n").trials
     assert (trial.start, trial.end, trial.fault) == (*span, "")
+
+
+@pytest.mark.parametrize("cell", ["1 30", "1m 30s 500ms", "1:30 500"])
+def test_numbers_with_a_space_between_them_are_not_run_together(read, cell):
+    (trial,) = read(f"audio,word,start\na.wav,tiger,{cell}\n").trials
+    assert trial.fault == f"start: {cell!r} is not a time in seconds"
 
 
 def test_minutes_that_excel_took_for_hours(tmp_path, workbook):

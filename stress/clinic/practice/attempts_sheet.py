@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from stress.errors import LexstressError
 from stress.files import read_text, replacing
-from stress.sheet.columns import field_of
+from stress.sheet.headers import field_of
 from stress.sheet.table import as_text
 
 COLUMNS = ("audio", "text", "pattern", "phones", "speaker", "date", "time", "set")

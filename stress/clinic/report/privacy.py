@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stress.corpus.folders import AUDIO_SUFFIXES
-from stress.sheet.table import SHEET_SUFFIXES
+from stress.sheet.kinds import SHEET_SUFFIXES
 from stress.sheet.trials import Trial
 
 _PLAIN_WORDS = frozenset(
