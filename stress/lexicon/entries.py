@@ -8,7 +8,7 @@ from pathlib import Path
 from stress.errors import LexstressError
 from stress.lexicon.ipa import as_arpabet
 from stress.lexicon.nonwords import is_non_word
-from stress.lexicon.phones import CONSONANTS, Pronunciation
+from stress.lexicon.phones import CONSONANTS, WORD_POSITION, Pronunciation
 from stress.lexicon.spelling import lexicon_key
 
 _PHONES_HEADING = re.compile(
@@ -21,7 +21,6 @@ _NOT_AN_ENTRY = re.compile(
 )
 _LINES_BEFORE_HEADER = 10
 _PROBABILITY = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_WORD_POSITION = re.compile(r"_[BEIS]$")  # Kaldi's mark on a phone, as in K_B
 
 
 def read_entries(text: str, path: Path) -> dict[str, list[Pronunciation]]:
@@ -36,7 +35,7 @@ def read_entries(text: str, path: Path) -> dict[str, list[Pronunciation]]:
         if not fields or is_non_word(fields[0]):
             continue
         word = re.sub(r"\(\d+\)$", "", fields[0])
-        phones = [_WORD_POSITION.sub("", f) for f in dropwhile(_PROBABILITY.fullmatch, fields[1:])]
+        phones = [WORD_POSITION.sub("", f) for f in dropwhile(_PROBABILITY.fullmatch, fields[1:])]
         if _NOT_AN_ENTRY.fullmatch(" ".join([word, *phones])):
             continue
         try:

@@ -71,6 +71,11 @@ def from_digits(digits: str) -> str:
     return letters if "S" in letters else letters.replace("s", "S", 1)
 
 
+def to_digits(pattern: str) -> str:
+    """Return a pattern as a dictionary's stress digits: `SWs` is `102`."""
+    return pattern.translate(str.maketrans("SsW", "120"))
+
+
 def judge(expected: str, heard: str) -> Verdict:
     """Return the verdict on a word from its two patterns."""
     if max(len(expected), len(heard)) == 1:

@@ -15,6 +15,7 @@ CONSONANTS = (
 STOPS = ("P", "B", "T", "D", "K", "G", "CH", "JH")
 SILENCE = "SIL"
 PHONES = (SILENCE, *VOWELS, *CONSONANTS)
+WORD_POSITION = re.compile(r"_[BEIS]$")  # Kaldi's mark on a phone, as in K_B
 
 _CLUSTERS = (
     "P R,T R,K R,B R,D R,G R,F R,TH R,SH R,P L,K L,B L,G L,F L,S L,T W,K W,D W,G W,S W,TH W,"

@@ -9,6 +9,7 @@ import numpy as np
 from stress.align.alignment import Alignment
 from stress.align.damage import damage_in
 from stress.errors import LexstressError
+from stress.files import file_version
 from stress.sound.audio import Audio, array_audio, decode
 from stress.sound.recording import Recording
 
@@ -39,9 +40,9 @@ class TrialAudio:
         return Recording.of(self._decoded(Path(audio)), start, end)
 
     def _decoded(self, path: Path) -> Audio:
-        version = _version(path)
+        version = path, file_version(path)
         last = self._last_file
-        if not (last and version and last[0] == version):
+        if not (last and version[1] and last[0] == version):
             last = self._last_file = None  # an hour of audio is freed before the next is read
             try:
                 last = version, decode(path)
@@ -60,12 +61,3 @@ def damage_reasons(recording: Recording, alignment: Alignment) -> dict[int, str]
         for word in alignment
         if (lost := damage_in(recording, word))
     }
-
-
-def _version(path: Path) -> tuple[object, ...] | None:
-    """What changes when a file is edited or replaced."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from stress.errors import LexstressError
-from stress.sound.blocks import NOT_AUDIO, RATE, Gap
+from stress.sound.blocks import NOT_AUDIO, RATE, Gap, from_pcm
 from stress.sound.headers import ends_early, plain_wav_samples
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
 MAX_SECONDS = 2 * 3600
 _CODEC_DELAY = 0.06  # seconds that a header may count and a decoder leave out
 _TENTH = RATE // 10
+_BLOCK = 4 * RATE  # samples at a time, which keeps the work in cache and memory flat
 
 
 class Damage(NamedTuple):
@@ -158,7 +159,10 @@ def write_wav(target: Path | BinaryIO, samples: np.ndarray) -> None:
     with opened as file, wave.open(file, "wb") as wav:
         channels = samples.shape[1] if samples.ndim == 2 else 1
         wav.setparams((channels, 2, RATE, len(samples), "NONE", ""))
-        wav.writeframes(np.round(samples * 32768).clip(-32768, 32767).astype("<i2").tobytes())
+        for start in range(0, len(samples), _BLOCK):
+            scaled = samples[start : start + _BLOCK] * 32768
+            scaled.round(out=scaled).clip(-32768, 32767, out=scaled)
+            wav.writeframesraw(scaled.astype(np.int16).ravel().data)
 
 
 @contextmanager
@@ -180,10 +184,10 @@ def _reading(path: Path) -> Iterator[BufferedReader]:
 def _stored(file: BufferedReader, positions: range, start: float) -> Iterator[np.ndarray | Gap]:
     """Yield a plain WAV file's samples from `start` on, given the byte position of each."""
     yield Gap(start, damaged=False)
-    for position in positions[round(start * RATE) :: 4 * RATE]:
+    for position in positions[round(start * RATE) :: _BLOCK]:
         file.seek(position)
-        block = file.read(min(8 * RATE, positions.stop - position))
-        yield np.frombuffer(block, "<i2")[:, None] * np.float32(1 / 32768)
+        block = file.read(min(2 * _BLOCK, positions.stop - position))
+        yield from_pcm(np.frombuffer(block, "<i2")[:, None])
 
 
 def _joined(
@@ -207,7 +211,7 @@ def _joined(
             raise LexstressError("the audio holds values that are not numbers")
         channels = block.shape[1]
         kept += bytes(max(0, (min(position, last) - first) * channels * block.itemsize - len(kept)))
-        kept += block[max(0, first - position) : max(0, last - position)].tobytes()
+        kept += block[max(0, first - position) : max(0, last - position)].ravel().data
         position += len(block)
         if position >= last:
             break

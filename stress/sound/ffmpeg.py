@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
-from itertools import groupby
+from itertools import chain, dropwhile, groupby, islice
+from typing import cast
 
 import av
 import numpy as np
@@ -11,7 +12,9 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from stress.errors import LexstressError
-from stress.sound.blocks import NOT_AUDIO, RATE, Gap
+from stress.sound import aac
+from stress.sound.blocks import NOT_AUDIO, RATE, Gap, from_pcm
+from stress.sound.decimation import decimated
 from stress.sound.headers import wav_holds_more
 
 # No protocol is allowed, so that a playlist cannot make FFmpeg open another file or a socket.
@@ -25,16 +28,16 @@ _JITTER = 0.1  # seconds by which timestamps may stray with no sound lost, as in
 _NEW_CLOCK = 10  # seconds of a jump that FFmpeg takes for a new clock, in formats that allow one
 _MAY_RESTART: int = av.format.Flags.ts_discont.value  # type: ignore[assignment]
 _WARM_UP = 0.5  # seconds that a lossy decoder is given to settle, on each side of a part
-_BLOCK_SAMPLES = 2**15  # resampling frame by frame would cost more than decoding
+_BLOCK_SAMPLES = 2**16  # resampling frame by frame would cost more than decoding
 
 
 class Track:
     """The sound track that a player would choose. Times are seconds on the player's clock."""
 
-    def __init__(self, container: InputContainer) -> None:
+    def __init__(self, file: BufferedReader, container: InputContainer) -> None:
         if not container.streams.audio:
             raise LexstressError("the file has no sound track")
-        self._container = container
+        self._file, self._container = file, container
         self._stream = max(container.streams.audio, key=_preference)
         if self._stream.codec_context is None:
             raise LexstressError("FFmpeg has no decoder for its codec; convert it to WAV")
@@ -74,13 +77,33 @@ class Track:
     def blocks(self, start: float, end: float) -> Iterator[np.ndarray | Gap]:
         """Yield at least the sound from `start` to `end`, in blocks (samples, channels)."""
         layout = None
-        for form, items in groupby(self._frames_and_gaps(start - _WARM_UP, end + _WARM_UP), _form):
+        joined = _joined(self._frames_and_gaps(start - _WARM_UP, end + _WARM_UP))
+        for form, items in groupby(joined, _form):
             if form is None:
-                yield from items  # type: ignore[misc]
+                yield from cast(Iterator[Gap], items)
             else:
+                frames = cast(Iterator[av.AudioFrame], items)
+                first = next(frames)
                 # Files that were joined may differ. FFmpeg keeps the first one's channels.
-                layout = layout or form[0]
-                yield from resampled(items, None if layout == form[0] else layout)  # type: ignore[arg-type]
+                layout = layout or first.layout
+                yield from self._converted(first, frames, layout)
+
+    def _converted(
+        self, first: av.AudioFrame, rest: Iterator[av.AudioFrame], layout: av.AudioLayout
+    ) -> Iterator[np.ndarray]:
+        """Return frames of one form as float32 blocks (samples, channels) at 16 kHz.
+
+        FFmpeg's resampler is slow to set up and to run, so the commonest forms do without it.
+        """
+        frames = chain([first], rest)
+        if first.layout == layout and layout.nb_channels <= 2:
+            arrays = (frame.to_ndarray() for frame in frames)
+            if (first.format.name, first.sample_rate) == ("s16", RATE):
+                return (from_pcm(array.reshape(-1, layout.nb_channels)) for array in arrays)
+            # Only what phones record: the last bits differ, and corpora must keep theirs.
+            if (self._decoder.name, first.sample_rate) == ("aac", 48_000):
+                return (block.T for block in decimated(arrays))
+        return _resampled(frames, layout)
 
     def _seek(self, seconds: float) -> None:
         # Where the format cannot seek, reading goes on from the start.
@@ -118,6 +141,25 @@ class Track:
 
     def _frames(self) -> Iterator[av.AudioFrame | None]:
         """Yield the frames that can be decoded, and None for each packet that cannot."""
+        frames = self._packet_by_packet()
+        # The first frame comes alone, so that FFmpeg leaves out the encoder's delay.
+        for first in islice(frames, 1):
+            due = None if first is None or first.pts is None else first.pts + first.samples
+            yield first
+            if due is not None and aac.has_runs(self._stream):
+                due = yield from aac.runs(self._file, self._stream, due)
+                frames = self._resumed(due - aac.STRAY)
+        yield from frames
+
+    def _resumed(self, timestamp: int) -> Iterator[av.AudioFrame | None]:
+        """Return the AAC frames from a timestamp on. Each needs the packet before its own."""
+        self._decoder.flush_buffers()
+        self._seek(max(0.0, (timestamp - aac.PACKET_SAMPLES) * self._tick - self._origin))
+        return dropwhile(
+            lambda frame: frame and (frame.pts or 0) < timestamp, self._packet_by_packet()
+        )
+
+    def _packet_by_packet(self) -> Iterator[av.AudioFrame | None]:
         try:
             for packet in self._container.demux(self._stream):
                 try:
@@ -135,7 +177,7 @@ def opened(file: BufferedReader) -> Iterator[Track]:
     options = _OPEN_OPTIONS | {"ignore_length": str(int(wav_holds_more(file)))}
     try:
         with av.open(file, "r", options=options, **_ANY_TAGS) as container:  # type: ignore[call-overload]
-            yield Track(container)
+            yield Track(file, container)
     except (av.FFmpegError, ValueError) as error:
         raise LexstressError(NOT_AUDIO) from error
 
@@ -144,29 +186,36 @@ def at_our_rate(samples: np.ndarray, sample_rate: int) -> np.ndarray:
     """Return one channel of float32 samples at 16 kHz."""
     frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
     frame.sample_rate = sample_rate
-    return np.concatenate([np.zeros((0, 1), np.float32), *resampled([frame])])[:, 0]
+    return np.concatenate([np.zeros((0, 1), np.float32), *_resampled([frame], frame.layout)])[:, 0]
 
 
-def resampled(frames: Iterable[av.AudioFrame], layout: str | None = None) -> Iterator[np.ndarray]:
+def _resampled(frames: Iterable[av.AudioFrame], layout: av.AudioLayout) -> Iterator[np.ndarray]:
     """Yield frames of one form as float32 blocks (samples, channels) at 16 kHz."""
     resampler = av.AudioResampler("flt", layout, RATE)
-    for block in _joined(frames):
-        for frame in resampler.resample(block):
+    for given in chain(frames, [None]):  # None flushes the resampler
+        for frame in resampler.resample(given):
             if frame is not None:
                 yield frame.to_ndarray().reshape(frame.samples, -1)
 
 
-def _joined(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame | None]:
-    """Yield fewer and longer frames, and then the None that flushes a resampler."""
+def _joined(items: Iterable[av.AudioFrame | Gap]) -> Iterator[av.AudioFrame | Gap]:
+    """Join the frames that follow one another, and agree in form, into fewer and longer ones."""
+    for form, run in groupby(items, _form):
+        yield from run if form is None else _joined_frames(cast(Iterator[av.AudioFrame], run))
+
+
+def _joined_frames(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     queue = av.AudioFifo()
     for frame in frames:
         frame.pts = None  # the queue would refuse timestamps that stray
-        queue.write(frame)
-        if queue.samples >= _BLOCK_SAMPLES:
-            yield queue.read()
-    if queue.samples:
-        yield queue.read()
-    yield None
+        if frame.samples < _BLOCK_SAMPLES:
+            queue.write(frame)
+            if queue.samples >= _BLOCK_SAMPLES:
+                yield cast(av.AudioFrame, queue.read())
+        else:  # a run of AAC packets, which is long enough already
+            yield from filter(None, [queue.read(), frame])
+    if rest := queue.read():
+        yield rest
 
 
 def _preference(stream: av.AudioStream) -> tuple[bool, int]:
@@ -175,6 +224,10 @@ def _preference(stream: av.AudioStream) -> tuple[bool, int]:
     return bool(stream.disposition & Disposition.default), channels
 
 
-def _form(item: av.AudioFrame | Gap) -> tuple[str, str, int] | None:
+def _form(item: av.AudioFrame | Gap) -> tuple[int, str, int] | None:
     """One resampler can take only frames that agree in these."""
-    return None if isinstance(item, Gap) else (item.layout.name, item.format.name, item.sample_rate)
+    return (
+        None
+        if isinstance(item, Gap)
+        else (item.layout.nb_channels, item.format.name, item.sample_rate)
+    )

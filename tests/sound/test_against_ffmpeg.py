@@ -11,8 +11,10 @@ from scipy.signal import correlate
 
 from stress.errors import LexstressError
 from stress.score import trial_audio
+from stress.sound import aac
 from stress.sound import ffmpeg as decoder
 from stress.sound.audio import RATE, audio_seconds, decode, read_audio, write_wav
+from stress.sound.decimation import decimated
 
 SECONDS = 6
 FAST_START = "-movflags faststart"  # puts the index first, so that a part of the file still opens
@@ -97,6 +99,63 @@ def test_a_file_that_is_cut_short(encode, name):
     audio, theirs = decode(path), reference(path)
     assert audio.file_duration == pytest.approx(len(theirs) / RATE, abs=0.07)
     assert audio.damage[-1] == pytest.approx((audio.file_duration, inf), abs=0.07)
+
+
+def packet_by_packet(path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(aac, "has_runs", lambda _: False)
+        return decode(path)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-ar 48000",
+        "-ar 48000 -ac 2",
+        "-ar 44100",
+        "-ar 48000 -ac 6",
+        "-ar 48000 -output_ts_offset -0.0227",  # Apple's delay, which ends inside a packet
+        "-ar 48000 -use_editlist 0",
+        "-ar 48000 -movflags empty_moov -frag_duration 2000000",  # as Safari records
+        r"-af aresample=48000,asetnsamples=1024,asetpts=PTS+mod(N\,7)",  # a clock that strays
+        r"-ar 48000 -af asetpts=PTS+gte(T\,2)*1.5/TB",  # a pause
+    ],
+)
+def test_runs_of_aac_packets_give_what_single_packets_give(encode, monkeypatch, options):
+    # Noise substitution is random, so it would differ wherever a packet is decoded twice.
+    path = encode("a.m4a", f"{options} -aac_pns 0")
+    expected, runs = packet_by_packet(path, monkeypatch), []
+    decoded = aac._decoded
+    monkeypatch.setattr(aac, "_decoded", lambda *run: runs.append(decoded(*run)) or runs[-1])
+    audio = decode(path)
+    assert any(runs)
+    assert audio.damage == expected.damage
+    np.testing.assert_allclose(audio.samples, expected.samples, atol=1e-6)
+
+
+@pytest.mark.parametrize("fault", ["zeros", "noise", "cut"])
+def test_runs_of_aac_packets_hide_no_damage(encode, monkeypatch, fault):
+    path = encode("a.m4a", f"-ar 48000 {FAST_START}")
+    data, random = path.read_bytes(), np.random.default_rng(0)
+    found = 0
+    for at in random.integers(data.index(b"mdat") + 2000, len(data) - 300, 12):
+        patch = random.bytes(60) if fault == "noise" else bytes(300)
+        path.write_bytes(
+            data[:at] if fault == "cut" else data[:at] + patch + data[at + len(patch) :]
+        )
+        audio, expected = decode(path), packet_by_packet(path, monkeypatch)
+        assert (audio.damage, audio.file_duration) == (expected.damage, expected.file_duration)
+        found += bool(audio.damage)
+    assert found >= 6
+
+
+@pytest.mark.parametrize("length", [120, 3000, 3001, 3002])
+@pytest.mark.parametrize("block", [50, 1024, 4000])
+def test_decimation_gives_the_samples_of_ffmpegs_resampler(length, block):
+    sound = np.random.default_rng(length).uniform(-1, 1, (2, length)).astype(np.float32)
+    blocks = (sound[:, start : start + block] for start in range(0, length, block))
+    expected = [decoder.at_our_rate(channel, 48_000) for channel in sound]
+    np.testing.assert_allclose(np.hstack(list(decimated(blocks))), expected, atol=2e-5)
 
 
 def test_a_sphere_file_that_is_cut_short(tmp_path):
