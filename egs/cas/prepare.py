@@ -9,7 +9,7 @@ from stress.sheet.values import age_years
 
 def prepare(root: Path) -> Findings:
     sheet = read_held_out_sheet(root)
-    yield from (Note(f"{sheet.path.name}: {note}.") for note in sheet.notes)
+    yield from (Note(f"{sheet.path.name}: {note}") for note in sheet.notes)
     for trial in sheet.trials:
         if trial.fault:
             yield Fault(f"{sheet.path}: trial {trial.row}: {trial.fault}")

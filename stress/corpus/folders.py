@@ -1,6 +1,7 @@
 """Finding a corpus's files."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,8 +15,23 @@ def is_audio(path: Path) -> bool:
     return path.suffix.lower() in AUDIO_SUFFIXES
 
 
+def shared_stem(path: Path) -> str:
+    """Return the name that a recording shares with the files of its text.
+
+    Windows and macOS ignore case and accents' form, and Notepad makes `NAME.wav.txt`.
+    """
+    bare = path.with_suffix("")
+    bare = bare.with_suffix("") if is_audio(bare) or bare.suffix.lower() == ".txt" else bare
+    return unicodedata.normalize("NFC", bare.name).casefold()
+
+
 def walk(root: Path) -> Iterator[Path]:
     """Yield every file in a fixed order, through links, but no hidden file or experiment folder."""
+    return (file for files in walk_by_folder(root) for file in files)
+
+
+def walk_by_folder(root: Path) -> Iterator[list[Path]]:
+    """Yield the files of `walk`, one folder's at a time."""
     seen = set()
     for folder, inner, names in os.walk(root, followlinks=True):
         real = os.path.realpath(folder)
@@ -23,10 +39,10 @@ def walk(root: Path) -> Iterator[Path]:
         seen.add(real)
         inner[:] = [] if skip else sorted(name for name in inner if not name.startswith("."))
         if not skip:
-            yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+            yield [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
 
 
-def located(folder: Path, name: str) -> Path:
+def listed_file(folder: Path, name: str) -> Path:
     """Return the file that a table or a manifest in `folder` names.
 
     Kaldi's and lhotse's relative paths start from the recipe's root, some way above `folder`.

@@ -9,7 +9,7 @@ from stress.errors import LexstressError
 from stress.sheet.dates import find_date
 from stress.sheet.headers import HEADERS, PERSONAL, SAID_TARGET, header_key, unit_of
 from stress.sheet.hints import ROLES, Reading
-from stress.sheet.marks import Question
+from stress.sheet.marks import HeaderQuestion
 from stress.sheet.names import WORD_SET
 from stress.sheet.rater_columns import question_of, rater_roles
 from stress.sheet.rating_headers import names_a_listener
@@ -33,7 +33,7 @@ class Column:
     role: str
     name: str
     unit: str = ""
-    question: Question | None = None
+    question: HeaderQuestion | None = None
 
 
 def records(path: Path, table: Table) -> list[dict[str, str]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from stress.corpus.folders import is_audio, walk
+from stress.corpus.folders import is_audio, shared_stem, walk
 from stress.errors import LexstressError
 from stress.files import read_text
 from stress.sheet.dates import find_date, iso_dates
@@ -41,21 +41,13 @@ def users_files(folder: Path) -> list[Path]:
     return sorted(files, key=lambda file: natural_order(file.as_posix()))
 
 
-def belongs_to(file: Path) -> tuple[Path, str]:
-    """Return a key that `visit.wav` shares with `Visit.txt` and `visit.wav.txt`."""
-    stem = keyword(file.stem)
-    if not is_audio(file):
-        stem = Path(stem).stem if is_audio(Path(stem)) else stem
-    return file.parent, stem
-
-
 def texts_beside(files: Iterable[Path]) -> dict[Path, Path]:
     """Return, for each recording that has one, its TextGrid, labels, subtitles or transcript."""
     files = list(files)
     texts: dict[tuple[Path, str], Path] = {}
     candidates = [file for file in files if file.suffix.lower() in TEXT_SUFFIXES]
     for file in sorted(candidates, key=lambda file: TEXT_SUFFIXES.index(file.suffix.lower())):
-        texts.setdefault(belongs_to(file), file)
+        texts.setdefault(_pairing_key(file), file)
     for (parent, stem), file in list(texts.items()):
         texts.setdefault((parent, _LABELS.sub("", stem)), file)
     found = {}
@@ -63,7 +55,7 @@ def texts_beside(files: Iterable[Path]) -> dict[Path, Path]:
         for recording in recordings:
             # Audacity's own name for the file says nothing, which will do beside one recording.
             unnamed = texts.get((parent, "")) if len(recordings) == 1 else None
-            if text := texts.get(belongs_to(recording), unnamed):
+            if text := texts.get(_pairing_key(recording), unnamed):
                 found[recording] = text
     return found
 
@@ -159,6 +151,10 @@ def fill_from_own_name(folder: Path, drafts: Sequence[Draft]) -> None:
         if not any(draft.cells.get(role) for draft in drafts):
             for draft in drafts:
                 draft.fill(role, value, around.levels[role])
+
+
+def _pairing_key(file: Path) -> tuple[Path, str]:
+    return file.parent, keyword(shared_stem(file))
 
 
 def _by_folder(files: Iterable[Path]) -> dict[Path, list[Path]]:

@@ -76,7 +76,7 @@ _NO_NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Question:
+class HeaderQuestion:
     """What a header asks. `yes_is_right` is None if it is unclear, or left to the header's key.
 
     `key` holds what a key such as `(1 = error)` says. `one_kind` is the kind of error, such as
@@ -93,14 +93,14 @@ class Question:
         return self.yes_is_right is not None or bool(set(self.key.values()) - {None})
 
 
-def read_question(header: str) -> Question:
+def read_question(header: str) -> HeaderQuestion:
     """Return what a header asks about each trial."""
     text = re.sub(rf"({PERSON}) ?(no\.?|number|#)? ?\(?\d+\)?", r"\1", keyword(spaced(header)))
     text = re.sub(r"\w+n['’]t\b", "not", text.replace("\ufe0f", ""))
     choices = rf"{_MARK} ?(?:/|-|,|or) ?{_MARK}(?! ?=)"  # as in `Correct (y/n)`
     # Under `Right/wrong (0/1)`, the marks may or may not be in the order of the words.
     if re.search(r"(/| or ).*\b(0 ?/ ?1|no? ?/ ?y)", text):
-        return Question(None)
+        return HeaderQuestion(None)
     question, key = _split_key(re.sub(rf"(?<!=)(?<!= ){choices}", " ", text))
     names = _names_in(header)
     yes_is_right = _yes_is_right(question, names)
@@ -116,11 +116,13 @@ def read_question(header: str) -> Question:
         meanings |= dict.fromkeys(same, is_right)
     one_kind = kind[0] if kind else ""
     if key:
-        return Question(None, meanings, one_kind)
-    return Question(yes_is_right, {}, one_kind, bool(yes_is_right and _classes(question, names)))
+        return HeaderQuestion(None, meanings, one_kind)
+    return HeaderQuestion(
+        yes_is_right, {}, one_kind, bool(yes_is_right and _classes(question, names))
+    )
 
 
-def mark_meanings(question: Question, used: Collection[str]) -> Meanings:
+def mark_meanings(question: HeaderQuestion, used: Collection[str]) -> Meanings:
     """Return whether each mark means right in a column that has the marks `used`."""
     yes, no = YES | TICKS, NO | CROSSES
     if "+" in used and no.isdisjoint(used):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from stress.sheet.hints import Reading
-from stress.sheet.marks import Question, read_question
+from stress.sheet.marks import HeaderQuestion, read_question
 from stress.sheet.rating_headers import (
     names_a_judgement,
     names_a_listener,
@@ -29,19 +29,21 @@ def rater_roles(columns: Mapping[int, tuple[str, Row]], reading: Reading) -> dic
     return roles
 
 
-def question_of(header: str, given_role: str) -> Question:
+def question_of(header: str, given_role: str) -> HeaderQuestion:
     """Return what a column of ratings asks. A role from `--column` settles an unclear header."""
     question = read_question(header)
     if given_role == "errors":
-        return Question(False, one_kind=question.one_kind)
-    return Question(True) if given_role and not question.is_clear else question
+        return HeaderQuestion(False, one_kind=question.one_kind)
+    return HeaderQuestion(True) if given_role and not question.is_clear else question
 
 
 def _aspect(header: str, cells: Row, reading: Reading) -> str:
     """Return what a column rates, or nothing. One that only looks like ratings gets a note."""
     words = header_words(header)
     aspect = rated_aspect(words)
-    as_if_plain = read_ratings(Question(True), "smooth" if aspect == "smooth" else "rater", cells)
+    as_if_plain = read_ratings(
+        HeaderQuestion(True), "smooth" if aspect == "smooth" else "rater", cells
+    )
     filled = [cell for cell in cells if cell in as_if_plain]
     understood = sum(bool(as_if_plain[cell]) for cell in filled)
     if not understood:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from stress.lexicon.capitals import capitals_pattern, written_syllables
 from stress.lexicon.patterns import read_heard
-from stress.sheet.marks import CROSSES, NO, TICKS, YES, Meanings, Question, mark_meanings
+from stress.sheet.marks import CROSSES, NO, TICKS, YES, HeaderQuestion, Meanings, mark_meanings
 from stress.sheet.rating_headers import PERSON
 from stress.sheet.values import header_words, is_blank, keyword
 
@@ -104,7 +104,7 @@ def spelled_out(cell: str, word: str) -> str:
 
 
 def read_ratings(
-    question: Question, aspect: str, cells: Sequence[str], has_error_column: bool = False
+    question: HeaderQuestion, aspect: str, cells: Sequence[str], has_error_column: bool = False
 ) -> dict[str, Rating | None]:
     """Return what each distinct cell of a column says, or None for one that is not understood.
 

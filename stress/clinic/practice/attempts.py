@@ -8,7 +8,6 @@ import csv
 import datetime
 import json
 import logging
-import os
 import re
 import threading
 from collections.abc import Iterator
@@ -20,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from stress.clinic.practice.attempts_sheet import AttemptsSheet, Row
 from stress.errors import LexstressError
-from stress.files import replacing
+from stress.files import flush_to_disk, refuse_newer_format, replacing
 from stress.sheet.word_list import Prompt
 from stress.sound.audio import write_wav
 
@@ -121,8 +120,7 @@ class Attempts:
             for take_id, row in rows.items():
                 # The line's end comes first, in case a crash left the last line unfinished.
                 file.write("\n" + json.dumps({"format": JOURNAL_FORMAT, "id": take_id, "row": row}))
-            file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file)
         self._rows |= rows
 
 
@@ -143,10 +141,9 @@ def open_attempts(folder: Path) -> Iterator[Attempts]:
 def save_wav(path: Path, samples: np.ndarray) -> None:
     """Save 16 kHz samples whole or not at all, even if the power fails."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as partial:
-        write_wav(partial, samples)
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
+    with replacing(path) as partial, partial.open("wb") as file:
+        write_wav(file, samples)
+        flush_to_disk(file)
 
 
 def plain_name(text: str) -> str:
@@ -159,7 +156,6 @@ def _read_journal(path: Path) -> dict[str, Row]:
     for line in path.read_bytes().splitlines() if path.exists() else []:
         with suppress(ValueError):  # A line that a crash cut short has no recording.
             entry = json.loads(line)
-            if entry["format"] > JOURNAL_FORMAT:
-                raise LexstressError(f"{path}: written by a newer lexstress; please upgrade")
+            refuse_newer_format(path, entry["format"], JOURNAL_FORMAT)
             rows[entry["id"]] = entry["row"]
     return rows

@@ -3,14 +3,13 @@
 import codecs
 import csv
 import io
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from stress.errors import LexstressError
-from stress.files import read_text, replacing
+from stress.files import file_version, flush_to_disk, read_text, replacing
 from stress.sheet.headers import field_of
 from stress.sheet.table import as_text
 
@@ -38,17 +37,17 @@ class AttemptsSheet:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._layout: _Layout | None = None
-        self._as_left: tuple[int, int] | None = None
-        self._as_last_seen: tuple[int, int] | None = None
+        self._as_left: tuple[int, ...] | None = None
+        self._as_last_seen: tuple[int, ...] | None = None
 
     @property
     def was_edited(self) -> bool:
         """Whether the file may differ from how `include` last left it."""
-        return self._as_left is None or self._as_left != self._size_and_time()
+        return self._as_left is None or self._as_left != file_version(self._path)
 
     def has_settled(self) -> bool:
         """Return whether the file is as it was when this was last asked."""
-        before, self._as_last_seen = self._as_last_seen, self._size_and_time()
+        before, self._as_last_seen = self._as_last_seen, file_version(self._path)
         return before == self._as_last_seen
 
     def read_rows(self) -> list[Row]:
@@ -66,7 +65,7 @@ class AttemptsSheet:
         """Add those of `rows` that the sheet lacks. If it was not edited, it lacks them all."""
         was_edited, self._as_left = self.was_edited, None
         if was_edited:
-            as_read, lines = self._size_and_time(), self._lines()
+            as_read, lines = file_version(self._path), self._lines()
             self._layout = None
             listed = {name for line in lines for name in _WAV_NAME.findall(line)}
             rows = [row for row in rows if PurePosixPath(row["audio"]).name not in listed]
@@ -76,7 +75,7 @@ class AttemptsSheet:
         if rows:
             self._layout = self._layout or self._prepare_for_rows()
             self._append(rows, self._layout)
-        self._as_left = self._size_and_time()
+        self._as_left = file_version(self._path)
 
     def _prepare_for_rows(self) -> _Layout:
         """Leave the sheet in UTF-8, with all of `COLUMNS` and a whole last line."""
@@ -100,8 +99,7 @@ class AttemptsSheet:
         csv.writer(text, delimiter=layout.delimiter).writerows(cells)
         with self._path.open("ab") as file:
             file.write(text.getvalue().encode())
-            file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file)
 
     def _lines(self) -> list[str]:
         text = read_text(self._path).lstrip("\ufeff") if self._path.exists() else ""
@@ -118,12 +116,6 @@ class AttemptsSheet:
             f"{self._path}: not a sheet of attempts, as no header has audio and text;"
             " mend it or move it away"
         )
-
-    def _size_and_time(self) -> tuple[int, int] | None:
-        if not self._path.exists():
-            return None
-        status = self._path.stat()
-        return status.st_size, status.st_mtime_ns
 
 
 def _columns(header: Sequence[str]) -> list[str]:

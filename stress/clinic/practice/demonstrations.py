@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from stress.clinic.practice.attempts import plain_name, save_wav
+from stress.lexicon.patterns import to_digits
 from stress.lexicon.phones import Pronunciation
 from stress.lexicon.targets import Target
 from stress.lexicon.voice import espeak_text, speak_as_wav
 
 # Hidden, so that scoring the practice folder never takes the therapist for a child.
 FOLDER = ".demonstrations"
-_DIGITS = str.maketrans("SsW", "120")
 
 
 class Demonstrations:
@@ -48,7 +48,7 @@ class Demonstrations:
 
 def _as_targeted(target: Target) -> Pronunciation:
     """Return the pronunciation whose own stress is nearest the target, with the target's stress."""
-    digits = target.expected().translate(_DIGITS)
+    digits = to_digits(target.expected())
     fitting = [
         variant for variant in target.word.pronunciations if len(variant.stress) == len(digits)
     ]

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from stress.corpus.folders import located
+from stress.corpus.folders import listed_file
 from stress.corpus.layouts.pipes import AudioSource, read_pipe
 from stress.corpus.utterances import Fault, Findings, Utterance
 from stress.errors import LexstressError
@@ -83,7 +83,7 @@ def prepare(folder: Path, split: str = "train", *, needs_text: bool = True) -> F
             source = read_pipe(entry) if entry.endswith("|") else AudioSource(entry)
         except LexstressError as error:
             raise LexstressError(f"{folder / 'wav.scp'}: {recording}: {error}") from error
-        return located(folder, source.file), source.channel
+        return listed_file(folder, source.file), source.channel
 
     for key in sorted({key for table in tables.values() for key in table}):
         try:

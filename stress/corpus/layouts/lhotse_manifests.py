@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from stress.corpus.folders import located
+from stress.corpus.folders import listed_file
 from stress.corpus.layouts.pipes import AudioSource, read_pipe
 from stress.corpus.splits import splits_of
 from stress.corpus.utterances import PER_WORD, Fault, Findings, Utterance
@@ -32,11 +32,11 @@ def is_manifest(path: Path) -> bool:
 
 def prepare(root: Path, manifests: list[Path]) -> Findings:
     """Yield each supervision. Cuts are made from those, so they are read only if there are none."""
-    recordings: dict[str, Row] = {}
+    recordings: dict[str, str] = {}  # As JSON, a row takes far less memory.
     if listings := [path for path in manifests if "supervisions" in path.name]:
         for path in (path for path in manifests if "recordings" in path.name):
             with _blamed_on(path):
-                recordings |= {row["id"]: row for row in _rows(path)}
+                recordings |= {row["id"]: json.dumps(row) for row in _rows(path)}
     else:
         listings = [path for path in manifests if "cuts" in path.name]
     splits = splits_of([_set_name(path.relative_to(root)) for path in listings])
@@ -45,7 +45,8 @@ def prepare(root: Path, manifests: list[Path]) -> Findings:
             for number, row in enumerate(_rows(path), 1):
                 try:
                     if "supervisions" in path.name:
-                        yield _utterance(path, split, row, recordings.get(row["recording_id"]))
+                        recording = json.loads(recordings.get(row["recording_id"], "null"))
+                        yield _utterance(path, split, row, recording)
                     else:
                         yield from _of_cut(path, split, row)
                 except _MALFORMED as error:
@@ -84,7 +85,7 @@ def _utterance(
     return Utterance(
         name,
         "" if speaker is None else str(speaker),
-        located(path.parent, source.file),
+        listed_file(path.parent, source.file),
         str(supervision.get("text") or ""),
         custom.get("split") or split,
         round(supervision["start"], 8),
@@ -125,8 +126,10 @@ def _rows(path: Path) -> Iterator[Row]:
         elif ".json" in path.suffixes:
             yield from json.load(file)
         else:
-            import yaml  # Only lhotse's oldest manifests need it, so the wheel does not require it.
-
+            try:  # Only lhotse's oldest manifests need it, so the wheel does not require it.
+                import yaml
+            except ModuleNotFoundError as error:
+                raise LexstressError(f"{path}: to read YAML, run: pip install PyYAML") from error
             try:
                 yield from yaml.safe_load(file)
             except yaml.YAMLError as error:

@@ -152,10 +152,10 @@ def _ctm_lines(path: Path, symbols: Path) -> Iterator[tuple[str, str]]:
     """Yield each line's key, and its start, duration and label. Kaldi writes labels as numbers."""
     table = read_table(symbols) if symbols.exists() else {}
     names = {number: name for name, number in table.items()}
-    rows = [line.split() for line in read_text(path).split("\n")]
+    rows = [re.sub(r"^\s*;;.*", "", line).split() for line in read_text(path).split("\n")]
     numbered = all(fields[4].isdigit() for fields in rows if len(fields) > 4)
     for number, fields in enumerate(rows, 1):
-        if not fields or fields[0].startswith(";;"):
+        if not fields:
             continue
         try:
             key, _, start, duration, label = fields[:5]

@@ -9,6 +9,7 @@ from typing import Any
 
 from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
 from stress.errors import LexstressError
+from stress.files import file_version, refuse_newer_format
 from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import Pronunciation
 
@@ -47,14 +48,16 @@ class _StoredAlignments(Mapping[str, Alignment]):
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._version = path.stat().st_mtime_ns
+        self._version = file_version(path)
 
     def __getitem__(self, utterance: str) -> Alignment:
         with self._path.open("rb") as lines:
             lines.seek(self._positions[utterance])
             line = lines.readline()
         try:
-            return [_word(entry) for entry in json.loads(line)["words"]]
+            stored = json.loads(line)
+            refuse_newer_format(self._path, stored.get("format", FORMAT), FORMAT)
+            return [_word(entry) for entry in stored["words"]]
         except (ValueError, LookupError, TypeError, StopIteration) as error:
             raise LexstressError(f"{self._path}: the line of {utterance} is damaged") from error
 
@@ -73,7 +76,7 @@ class _StoredAlignments(Mapping[str, Alignment]):
 
 
 @cache
-def _line_positions(path: Path, _version: int) -> dict[str, int]:
+def _line_positions(path: Path, _version: object) -> dict[str, int]:
     positions, position = {}, 0
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):

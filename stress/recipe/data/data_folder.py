@@ -69,14 +69,14 @@ def _with_speaker(utterance: Utterance) -> Utterance | Fault:
     return Fault(f"{utterance.audio}: utterance {utterance.id}: it names no speaker")
 
 
-def _report(faults: list[Fault], sound: int, max_faulty: float) -> None:
+def _report(faults: list[Fault], usable: int, max_faulty: float) -> None:
     for number, fault in enumerate(faults):
         level = logging.WARNING if number < _FAULTS_SHOWN else logging.DEBUG
         log.log(level, "left out: %s", fault.message)
-    total = sound + len(faults)
+    total = usable + len(faults)
     if not total:
         raise LexstressError("the corpus holds no utterances that this recipe uses")
-    if not sound or len(faults) > max_faulty * total:
+    if not usable or len(faults) > max_faulty * total:
         raise LexstressError(
             f"{faults[0].message} ({len(faults)} of {total} utterances are faulty)"
         )

@@ -17,6 +17,12 @@ from stress.files import replacing
 
 log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
+_NETWORK_FAILURES = (
+    urllib.error.URLError,
+    http.client.HTTPException,
+    ConnectionError,
+    TimeoutError,
+)
 
 
 def fetch(url: str, downloads: Path, folder: Path) -> None:
@@ -27,16 +33,11 @@ def fetch(url: str, downloads: Path, folder: Path) -> None:
         log.info("downloading %s", url)
         try:
             _download(url, archive)
-        except (
-            urllib.error.URLError,
-            http.client.HTTPException,
-            ConnectionError,
-            TimeoutError,
-        ) as e:
+        except _NETWORK_FAILURES as error:
             raise LexstressError(
-                f"{url}: cannot download it ({getattr(e, 'reason', e)}); "
+                f"{url}: cannot download it ({getattr(error, 'reason', error)}); "
                 f"save it as {archive}, or give an unpacked copy with --corpus DIR"
-            ) from e
+            ) from error
     try:
         with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
             tar.extractall(folder, filter="data")

@@ -11,11 +11,10 @@ from stress.corpus.tiers import Interval
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Word
 from stress.lexicon.ipa import from_ipa
-from stress.lexicon.phones import CONSONANTS, VOWELS, Pronunciation, syllabify
+from stress.lexicon.phones import CONSONANTS, VOWELS, WORD_POSITION, Pronunciation, syllabify
 from stress.lexicon.spelling import lexicon_key
 
 _NOT_SPEECH = re.compile(r"sil|sp|spn|nsn|lau|pau|epi|h#|[<\[{].*", re.IGNORECASE)
-_WORD_POSITION = re.compile(r"_[BIES]$")  # Kaldi's: a word's beginning, inside, end, or all of it
 _CLOSURE = re.compile("[bdgptk]cl", re.IGNORECASE)  # TIMIT parts it from its stop's burst
 # TIMIT's further phones. A syllabic consonant is a nucleus.
 _TIMIT = {
@@ -43,7 +42,7 @@ def to_alignment(
             index: _phones([p for p in speech if start <= (p.start + p.end) / 2 < end])
             for index, (start, end) in _word_spans(spoken, timed_words).items()
         }
-    elif any(_WORD_POSITION.search(phone.label) for phone in speech):
+    elif any(WORD_POSITION.search(phone.label) for phone in speech):
         groups = _by_position(spoken, timed_phones)
     else:
         groups = _by_lexicon(spoken, _phones(speech))
@@ -71,7 +70,7 @@ def arpabet(label: str) -> str:
 
 
 def _bare(label: str) -> str:
-    return _WORD_POSITION.sub("", label).rstrip("012")
+    return WORD_POSITION.sub("", label).rstrip("012")
 
 
 def _phones(intervals: Sequence[Interval]) -> list[Phone]:

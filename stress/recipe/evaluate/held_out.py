@@ -105,12 +105,8 @@ def prediction_rows(
     for item, predicted in zip(items, _predicted(items), strict=True):
         yield (
             *(item.row, item.speaker, item.word_index),
-            *(
-                names[item.target],
-                names[item.truth],
-                names[predicted],
-                int(predicted == item.truth),
-            ),
+            *(names[place] for place in (item.target, item.truth, predicted)),
+            int(predicted == item.truth),
             *map(markdown.probability, item.p_strong),
         )
 

@@ -14,10 +14,7 @@ from stress.errors import LexstressError
 from stress.recipe.data.syllable_table import LABELS, SyllableTable
 from stress.recipe.evaluate.baselines import NoAudio
 from stress.recipe.evaluate.predictions import syllable_probabilities
-from stress.recipe.evaluate.results import (
-    Part,
-    namesakes,
-)
+from stress.recipe.evaluate.results import Part, namesakes
 from stress.recipe.steps.catalogue import FEATURES, MODELS, SHIPPED, model_path
 from stress.recipe.steps.context import Context, advice
 from stress.recipe.steps.make_features import SyllableSource

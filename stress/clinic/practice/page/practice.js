@@ -22,6 +22,7 @@ let recorder = null;
 let lastTake = null; // { id, wav } of the attempt that the page is showing
 let lastPress = -Infinity;
 const currentWord = () => words[memory.place];
+const showStars = () => view.showStars(starsOf(memory.run.folder, memory.child));
 
 function showWord(place) {
   sound.hush();
@@ -50,7 +51,7 @@ function drumWord() {
 function setChild(child) {
   remember({ child });
   $("speaker").value = child;
-  view.showStars(starsOf(memory.run.folder, child));
+  showStars();
 }
 
 /** Return the feedback on a take without saving it. It is empty if the server does not answer. */
@@ -156,7 +157,7 @@ async function onRun(listing) {
 
 function onAnswer({ id, folder, speaker }, feedback) {
   if (feedback.outcome === "correct") addStar(folder, speaker);
-  view.showStars(starsOf(memory.run.folder, memory.child));
+  showStars();
   if (id !== lastTake?.id) return;
   view.showFeedback(feedback);
   if (feedback.outcome === "correct") sound.chime();
@@ -175,7 +176,7 @@ async function saveHere() {
 // On each key and not on leaving the box, which a touch of the red button need not do.
 $("speaker").oninput = () => {
   remember({ child: $("speaker").value.trim() });
-  view.showStars(starsOf(memory.run.folder, memory.child));
+  showStars();
   showWord(memory.place);
 };
 $("speaker").onkeydown = ({ key }) => {

@@ -1,7 +1,7 @@
 // Requests to lexstress serve. None waits for ever, so a frozen server cannot lock the page.
 
 /** A request that failed. `status` is undefined if the server gave no answer. */
-export class ServerError extends Error {
+class ServerError extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
