@@ -28,33 +28,52 @@ def best_ending_at_each(
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield, for each heard phone, every form's best score ending there and where that began.
 
-    The table has a column for each form. Its row `n` holds the best score with `n` phones said.
+    The table holds the forms end to end, so that a long one costs the others nothing. Cell `n` of
+    a form has its best score with `n` phones said.
     """
     phones, lengths = phone_table(forms)
-    lost, gap_costs = _costs_of_losing(phones), _costs_of_gaps(forms, len(phones))
-    rows, columns = np.arange(len(lost))[:, None], np.arange(len(forms))
+    form_of, said = np.nonzero(np.arange(len(phones) + 1) <= lengths[:, None])
+    lost = _costs_of_losing(phones)[said, form_of]
+    gap_costs = _costs_of_gaps(forms, len(phones))[said, form_of]
+    last_phone = phones[said - 1, form_of]
+    nothing_said, all_said = np.flatnonzero(said == 0), np.flatnonzero(said == lengths[form_of])
+    # Steps of 1, 2, 4... cells add up to any number, and none may lead from one form into the next.
+    steps = [2**power for power in range(len(phones).bit_length())]
+    walls = [np.where(said[step:] < step, np.float32(np.inf), np.float32(0)) for step in steps]
     extra_costs = np.where(heard.is_vowel, _EXTRA_VOWEL, _EXTRA_CONSONANT).astype(np.float32)
-    table, firsts = np.full(lost.shape, -np.inf, np.float32), np.zeros(lost.shape, int)
-    steps = zip(_phone_log_odds(heard), heard.pauses, extra_costs, start_costs, strict=False)
-    for index, (log_odds, pause, extra_cost, start_cost) in enumerate(steps):
+    table, firsts = np.full(len(said), -np.inf, np.float32), np.zeros(len(said), np.int32)
+    sounds = zip(_phone_log_odds(heard), heard.pauses, extra_costs, start_costs, strict=False)
+    for index, (log_odds, pause, extra_cost, start_cost) in enumerate(sounds):
         if pause >= PAUSE:
             table -= gap_costs if pause <= LONGEST_GAP else np.inf
         # A word may begin here, even with its first phones lost.
         fresh = -start_cost - lost
-        firsts[fresh >= table] = index
-        np.maximum(table, fresh, out=table)
+        _improve(table, firsts, fresh, index, fresh >= table)
         # The sound is the word's next phone, or else more of the last one or an extra sound.
-        fits = log_odds[phones]
-        advanced = table[:-1] + fits
-        stayed = table[1:] + np.maximum(np.minimum(fits, 0) - _SPLIT_PHONE, -extra_cost)
-        firsts[1:] = np.where(advanced >= stayed, firsts[:-1], firsts[1:])
-        table[0], table[1:] = -np.inf, np.maximum(advanced, stayed)
+        fits = log_odds.take(last_phone)
+        advanced = table[:-1] + fits[1:]
+        table += (fits - _SPLIT_PHONE).clip(-extra_cost, -_SPLIT_PHONE)
+        _improve(table[1:], firsts[1:], advanced, firsts[:-1], advanced >= table[1:])
+        table[nothing_said] = -np.inf
         # Any phones that follow it may be lost.
-        own = table + lost
-        best = np.maximum.accumulate(own)
-        firsts = firsts[np.maximum.accumulate((own == best) * rows), columns]
-        table = best - lost
-        yield table[lengths, columns], firsts[lengths, columns]
+        table += lost
+        for step, wall in zip(steps, walls, strict=True):
+            earlier = table[:-step] - wall
+            _improve(table[step:], firsts[step:], earlier, firsts[:-step], earlier > table[step:])
+        table -= lost
+        yield table[all_said], firsts[all_said]
+
+
+def _improve(
+    scores: np.ndarray,
+    firsts: np.ndarray,
+    other_scores: np.ndarray,
+    other_firsts: np.ndarray | int,
+    is_better: np.ndarray,
+) -> None:
+    """Take the other paths where they are better. Arithmetic is far quicker than `np.where`."""
+    firsts += is_better * (other_firsts - firsts)
+    np.maximum(scores, other_scores, out=scores)
 
 
 def _costs_of_losing(phones: np.ndarray) -> np.ndarray:
