@@ -4,6 +4,7 @@
 # uses it as the docs say. By default it tries the oldest and the newest Python that we support.
 # If LEXSTRESS_CORPORA is set, the wheel also scores real speech, from its keywords/.
 set -euo pipefail
+[[ ${1-} != -* ]] || { echo "usage: $0 [PYTHON_VERSION...]" >&2; exit 2; }
 # shellcheck source=../path.sh
 . "$(dirname "$0")/../path.sh"
 

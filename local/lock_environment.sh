@@ -3,6 +3,7 @@
 # Writes environment.lock.yml, after a change to environment.yml. It solves that file in a scratch
 # folder, and lists every package that was installed there.
 set -euo pipefail
+[[ $# == 0 ]] || { echo "usage: $0" >&2; exit 2; }
 # shellcheck source=../path.sh
 . "$(dirname "$0")/../path.sh"
 

@@ -2,6 +2,7 @@
 # local/make_peers.sh [FOLDER]
 # Installs the Montreal Forced Aligner from conda-forge, in exp/peers/mfa, for local/benchmark.sh.
 set -euo pipefail
+[[ ${1-} != -* ]] || { echo "usage: $0 [FOLDER]" >&2; exit 2; }
 # shellcheck source=../path.sh
 . "$(dirname "$0")/../path.sh"
 
