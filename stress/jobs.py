@@ -1,17 +1,21 @@
 """One parallel map, over local processes or Slurm jobs."""
 
+import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
 import traceback
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, Generic, Self, TextIO, TypeVar
@@ -19,10 +23,12 @@ from typing import Any, Generic, Self, TextIO, TypeVar
 from stress.errors import LexstressError
 from stress.process import collect_seldom, one_thread_each
 
+Item = TypeVar("Item")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 # Runs a named list of calls somewhere else, with their logs in a folder, and yields their results.
 Cluster = Callable[[str, Sequence[Callable[[], Any]], int, Path], Iterator[Any]]
+WORKER_DIED = "it crashed lexstress, or needs more memory than there is"
 _AHEAD = 4  # tasks in flight per worker: keeps them busy, and finished results few
 _MOST_ON_WINDOWS = 61  # processes that a pool may have there
 
@@ -95,9 +101,6 @@ class Jobs:
         unit: str = "job",
     ) -> Iterator[Result]:
         """Yield what `map` returns, holding few at once. A task adds `size` units to the bar."""
-        from tqdm import tqdm
-
-        tqdm.monitor_interval = 0  # no thread of its own, as workers may be forked
         if self._log_dir:
             self._log_dir.mkdir(parents=True, exist_ok=True)
         jobs = [
@@ -110,12 +113,53 @@ class Jobs:
         elif self.nj == 1 or len(jobs) == 1:
             results = (job() for job in jobs)
         else:
-            results = self._in_pool(name, jobs)
+            results = self._in_pool(jobs)
         sizes = [size(job.task) for job in jobs]
-        with tqdm(desc=name, total=sum(sizes), unit=unit, leave=False, disable=None) as bar:
-            for result, done in zip(results, sizes, strict=True):
-                bar.update(done)
-                yield result
+        try:
+            with progress_bar(desc=name, total=sum(sizes), unit=unit) as bar:
+                for result, done in zip(results, sizes, strict=True):
+                    bar.update(done)
+                    yield result
+        except BrokenExecutor as error:
+            died = LexstressError(f"{name}: a worker was killed or ran out of memory; run again")
+            if self._log_dir:
+                died.add_note(f"log: {self._log_dir / name}.*.log")
+            raise died from error
+
+    def each(
+        self,
+        function: Callable[[list[Item]], list[Result]],
+        shards: Iterable[list[Item]],
+        lost: Callable[[Item], Result],
+        scratch: Path,
+    ) -> Iterator[Result]:
+        """Yield a result for each item of the shards, in order, even if a worker dies.
+
+        An item that kills its worker when it is tried alone gets `lost(item)`. With one job there
+        is no worker, and the items run in this process. Results come back through files in
+        `scratch`: a worker that is killed while it writes to a pipe leaves the reader waiting.
+        """
+        if self.nj == 1:
+            for shard in shards:
+                yield from function(shard)
+            return
+        call, unsent = partial(_answer_in_file, function, scratch), iter(shards)
+        unanswered: deque[list[Item]] = deque()
+
+        def jobs() -> Iterator[Job[list[Item], Path]]:
+            for shard in unsent:
+                unanswered.append(shard)
+                yield Job(call, shard, None)
+
+        while True:
+            try:
+                for answer in self._in_pool(jobs()):
+                    unanswered.popleft()
+                    yield from _take_answer(answer)
+                return
+            except BrokenExecutor:
+                while unanswered:
+                    yield from self._alone(call, unanswered.popleft(), lost)
 
     def close(self) -> None:
         """Stop the workers now, freeing their memory. The next `map` starts new ones."""
@@ -131,7 +175,23 @@ class Jobs:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _in_pool(self, name: str, jobs: list[Job[Task, Result]]) -> Iterator[Result]:
+    def _alone(
+        self, call: Callable[[list[Item]], Path], shard: list[Item], lost: Callable[[Item], Result]
+    ) -> Iterator[Result]:
+        """Run a shard with nothing beside it, and if it kills its worker, each of its items."""
+        try:
+            list(self._in_pool([Job(len, [], None)]))  # No item is to blame if even this fails.
+        except BrokenExecutor as error:
+            raise LexstressError("the workers die as they start; try --nj 1") from error
+        try:
+            (answer,) = self._in_pool([Job(call, shard, None)])
+        except BrokenExecutor:
+            for item in shard:
+                yield from self._alone(call, [item], lost) if len(shard) > 1 else [lost(item)]
+        else:
+            yield from _take_answer(answer)
+
+    def _in_pool(self, jobs: Iterable[Job[Task, Result]]) -> Iterator[Result]:
         if self._pool is None:
             one_thread_each()
             context = multiprocessing.get_context(self._start_method)
@@ -144,12 +204,9 @@ class Jobs:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
-        except BrokenExecutor as error:
+        except BrokenExecutor:
             self.close()
-            died = LexstressError(f"{name}: a worker was killed or ran out of memory; run again")
-            if self._log_dir:
-                died.add_note(f"log: {self._log_dir / name}.*.log")
-            raise died from error
+            raise
         finally:
             if running:
                 self.close()
@@ -163,8 +220,31 @@ class Jobs:
             self._workers |= set(multiprocessing.active_children()) - others
 
 
+def progress_bar(**options: Any) -> Any:
+    """Return a tqdm bar with these options, which shows only on a terminal and leaves no trace."""
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # no thread of its own, as workers may be forked
+    return tqdm(leave=False, disable=None, **options)
+
+
+def _answer_in_file(function: Callable[[Task], object], folder: Path, task: Task) -> Path:
+    path = folder / f"{uuid.uuid4()}.pickle"
+    with path.open("wb") as file:
+        pickle.dump(function(task), file, pickle.HIGHEST_PROTOCOL)
+    return path
+
+
+def _take_answer(path: Path) -> Any:
+    with path.open("rb") as file:
+        answer = pickle.load(file)
+    path.unlink()
+    return answer
+
+
 def _start_worker() -> None:
     collect_seldom()
+    gc.freeze()  # Looking through what was inherited would copy its pages.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

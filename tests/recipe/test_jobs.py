@@ -47,6 +47,23 @@ def test_a_killed_worker_is_an_error_and_the_next_map_works(tmp_path):
         assert jobs.map("roots", math.isqrt, [4, 9]) == [2, 3]
 
 
+def doubled(shard):
+    return [signal.raise_signal(signal.SIGKILL) if n in (4, 5, 59) else 2 * n for n in shard]
+
+
+def test_only_the_items_that_kill_their_workers_are_lost(tmp_path):
+    shards = ([n, n + 1, n + 2] for n in range(0, 60, 3))
+    with Jobs(2, fork=True) as jobs:
+        results = list(jobs.each(doubled, shards, "lost {}".format, tmp_path))
+    assert results == [f"lost {n}" if n in (4, 5, 59) else 2 * n for n in range(60)]
+
+
+def test_no_item_is_blamed_for_workers_that_cannot_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("stress.jobs._start_worker", lambda: os._exit(1))
+    with Jobs(2, fork=True) as jobs, pytest.raises(LexstressError, match="as they start"):
+        list(jobs.each(sorted, [[1], [2]], str, tmp_path))
+
+
 @pytest.mark.parametrize("fork", [False, True])
 def test_workers_end_with_a_killed_parent(tmp_path, wait_until, is_running, fork):
     program = f"""
