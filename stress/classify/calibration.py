@@ -1,6 +1,7 @@
 """From what was heard and the target to `p_error`: the chance that a listener would object."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,8 +37,10 @@ def error_evidence(stress_probabilities: np.ndarray, target: Target, word: Align
     `stress_probabilities` is [spoken syllables, 3]: P(zero), P(primary) and P(secondary).
     """
     count = len(word.pronunciation.stress)
-    whole = np.tile([1.0, 0, 0], (count, 1))  # A dropped syllable counts as the weakest.
-    whole[[syllable.index for syllable in word.syllables]] = stress_probabilities
+    # Plain lists, since NumPy is slow on a few numbers. A dropped syllable counts as the weakest.
+    whole = [[1.0, 0.0, 0.0]] * count
+    for syllable, row in zip(word.syllables, stress_probabilities.tolist(), strict=True):
+        whole[syllable.index] = row
     # Training also hears words whose stress is only guessed, and those have no target.
     patterns = target.accepted(count) or [from_digits(word.pronunciation.stress)]
     each = [_against(whole, _with_own_secondary(pattern[:count], word)) for pattern in patterns]
@@ -58,19 +61,24 @@ def error_probability(
     return 1 - no_error
 
 
-def _against(stress_probabilities: np.ndarray, pattern: str) -> tuple[float, float, float]:
+def _against(syllables: Sequence[Sequence[float]], pattern: str) -> tuple[float, float, float]:
     """Return three log-odds against a pattern: any syllable wrong, main stress moved, shared."""
-    letters = np.array(list(pattern))
-    weak, primary = stress_probabilities[:, 0], stress_probabilities[:, 1] + _SMALL / 10
     # A secondary stress may be heard as strong or as weak.
-    all_right = np.where(letters == "W", weak, 1 - weak)[letters != "s"].prod()
-    is_main = letters == "S"
-    if is_main.all() or not is_main.any():
+    all_right = math.prod(
+        weak if letter == "W" else 1 - weak
+        for (weak, _, _), letter in zip(syllables, pattern, strict=True)
+        if letter != "s"
+    )
+    any_wrong = _log_odds(1 - all_right)
+    primary = [probability + _SMALL / 10 for _, probability, _ in syllables]
+    on_main = [p for p, letter in zip(primary, pattern, strict=True) if letter == "S"]
+    elsewhere = [p for p, letter in zip(primary, pattern, strict=True) if letter != "S"]
+    if not (on_main and elsewhere):
         # With no contrast asked for, the only possible error is in the pattern itself.
-        return _log_odds(1 - all_right), _log_odds(1 - all_right), _log_odds(0)
-    in_place = primary[is_main].sum() / primary.sum()
-    shared = min(primary[is_main].max(), primary[~is_main].max(), 1)
-    return _log_odds(1 - all_right), _log_odds(1 - in_place), _log_odds(shared)
+        return any_wrong, any_wrong, _log_odds(0)
+    # The last bit of Python's own `sum` depends on its version.
+    in_place = np.add.reduce(on_main) / np.add.reduce(primary)
+    return any_wrong, _log_odds(1 - in_place), _log_odds(min(max(on_main), max(elsewhere), 1))
 
 
 def _with_own_secondary(pattern: str, word: AlignedWord) -> str:

@@ -11,9 +11,13 @@ def heard_pattern(stress_probabilities: np.ndarray) -> str:
 
     `stress_probabilities` is [syllables, 3]: P(zero), P(primary) and P(secondary).
     """
-    zero, primary, _ = stress_probabilities.T
-    is_main = primary >= EQUAL_RATIO * primary.max()
-    return "".join(np.where(is_main, "S", np.where(zero <= 0.5, "s", "W")))
+    primary = stress_probabilities[:, 1]
+    is_main = (primary >= EQUAL_RATIO * max(primary)).tolist()
+    letters = (
+        "S" if main else "s" if zero <= 0.5 else "W"
+        for main, zero in zip(is_main, stress_probabilities[:, 0].tolist(), strict=True)
+    )
+    return "".join(letters)
 
 
 def heard_monosyllable(stress_probabilities: np.ndarray) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from stress.align.alignment import AlignedWord
 from stress.classify.calibration import error_evidence, error_probability
-from stress.lexicon.patterns import DROPPED, STRESS_VERDICTS, judge
+from stress.lexicon.patterns import DROPPED, STRESS_VERDICTS, Verdict, judge
 from stress.lexicon.targets import Target
 from stress.score import reasons
 from stress.score.heard import heard_monosyllable, heard_pattern
@@ -48,7 +48,7 @@ def described(word: AlignedWord, stress_probabilities: np.ndarray, offset: float
     `stress_probabilities` is [spoken syllables, 3]. `offset` is the recording's start in its file,
     in seconds.
     """
-    syllables = tuple(
+    syllables = [
         SyllableResult(
             syllable.index,
             start=round(offset + syllable.start, 4),
@@ -57,23 +57,25 @@ def described(word: AlignedWord, stress_probabilities: np.ndarray, offset: float
             vowel_end=round(offset + syllable.vowel_end, 4),
             p_strong=round(primary + secondary, 6),
             p_primary=round(primary, 6),
-            phones=" ".join(phone.label for phone in syllable.phones),
+            phones=" ".join([phone.label for phone in syllable.phones]),
         )
         for syllable, (_, primary, secondary) in zip(
             word.syllables, stress_probabilities.tolist(), strict=True
         )
-    )
+    ]
     count = len(word.pronunciation.syllables)
     spoken = (heard_pattern if count > 1 else heard_monosyllable)(stress_probabilities)
-    letters = {syllable.index: letter for syllable, letter in zip(syllables, spoken, strict=True)}
+    letters = [DROPPED] * count
+    for syllable, letter in zip(syllables, spoken, strict=True):
+        letters[syllable.index] = letter
     return WordResult(
         word.index,
         word.word.text,
         "unscorable",
-        heard="".join(letters.get(index, DROPPED) for index in range(count)),
+        heard="".join(letters),
         confidence=word.confidence,
         guessed=word.word.source == "guess",
-        syllables=syllables,
+        syllables=tuple(syllables),
     )
 
 
@@ -89,33 +91,46 @@ def judged(
     accepted = target.accepted(len(heard)) or [target.expected()]
     # Of a homograph's patterns, show the one that was said.
     expected = next((each for each in accepted if judge(each, heard) == "correct"), accepted[0])
-    result = replace(result, expected=expected)
     if problem := target.problem_when_said(len(heard)):
-        return replace(result, reason=problem)
+        return replace(result, expected=expected, reason=problem)
 
-    calibration = criteria.calibration
-    if calibration and len(heard) > 1:
+    verdict, reason = _verdict(word, target, expected, heard, criteria)
+    p_error, close_call = None, False
+    if (calibration := criteria.calibration) and len(heard) > 1:
         evidence = error_evidence(stress_probabilities, target, word)
-        result = replace(result, p_error=round(float(error_probability(evidence, calibration)), 6))
-    if problem := _alignment_problem(word, criteria.min_confidence):
-        return replace(result, reason=problem)
-
-    verdict = judge(expected, heard)
-    if word.added and verdict != "dropped":
-        return replace(result, verdict="added", reason=_extra_syllable(word))
-    lenient = judge(expected.upper(), heard)
-    if verdict == "equal" and lenient == "correct" and not criteria.hears_secondary_stress:
-        return replace(result, reason=reasons.NO_SECONDARY_STRESS)
-    if calibration and result.p_error is not None and verdict in STRESS_VERDICTS:
-        suspect = result.p_error >= calibration["threshold"]
-        result = replace(result, close_call=suspect == (verdict == "correct"))
-    remark = _missing_syllable(expected, heard) if verdict == "dropped" else target.remark
-    return replace(result, verdict=verdict, reason=remark)
+        p_error = round(float(error_probability(evidence, calibration)), 6)
+        suspect = p_error >= calibration["threshold"]
+        close_call = verdict in STRESS_VERDICTS and suspect == (verdict == "correct")
+    return replace(
+        result,
+        verdict=verdict,
+        expected=expected,
+        p_error=p_error,
+        reason=reason,
+        close_call=close_call,
+    )
 
 
 def withdrawn(result: WordResult, reason: str) -> WordResult:
     """Return a judged word as `unscorable`, with what was heard of it."""
     return replace(result, verdict="unscorable", reason=reason, p_error=None, close_call=False)
+
+
+def _verdict(
+    word: AlignedWord, target: Target, expected: str, heard: str, criteria: Criteria
+) -> tuple[Verdict, str]:
+    """Return the verdict on a word that has a target, and its `reason`."""
+    if problem := _alignment_problem(word, criteria.min_confidence):
+        return "unscorable", problem
+    verdict = judge(expected, heard)
+    if verdict == "dropped":
+        return verdict, _missing_syllable(expected, heard)
+    if word.added:
+        return "added", _extra_syllable(word)
+    cannot_tell = verdict == "equal" and not criteria.hears_secondary_stress
+    if cannot_tell and judge(expected.upper(), heard) == "correct":
+        return "unscorable", reasons.NO_SECONDARY_STRESS
+    return verdict, target.remark
 
 
 def _alignment_problem(word: AlignedWord, min_confidence: float) -> str:
