@@ -1,6 +1,10 @@
 """Alignments as CTM, TextGrid and lhotse's alignment items."""
 
+import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import pairwise
+from urllib.parse import quote
 
 from stress.align.alignment import Alignment, all_syllables
 from stress.corpus.tiers import Interval
@@ -26,10 +30,16 @@ def tiers(alignment: Alignment) -> dict[str, list[Interval]]:
 def ctm_text(utterance: str, intervals: Iterable[Interval]) -> str:
     """Return a CTM line for each interval: the utterance, channel 1, start, duration and label."""
     # Rounding both ends first makes each line start where the one before it stops.
-    return "".join(
-        f"{utterance} 1 {start:.3f} {round(end, 3) - round(start, 3):.3f} {label}\n"
-        for start, end, label in intervals
-    )
+    lines = []
+    for start, end, label in intervals:
+        (first, written), (last, _) = _milliseconds(start), _milliseconds(end)
+        lines.append(f"{utterance} 1 {written} {_seconds(last - first)} {label}\n")
+    return "".join(lines)
+
+
+def ctm_key(name: str) -> str:
+    """Return an id with its white space written as in a URL, since that parts a CTM's columns."""
+    return re.sub(r"\s", lambda space: quote(space[0]), name)
 
 
 def lhotse_items(intervals: Iterable[Interval], offset: float) -> list[list[str | float | None]]:
@@ -51,35 +61,56 @@ def textgrid_text(named_tiers: Mapping[str, Iterable[Interval]], end: float) -> 
         f"tiers? <exists> \nsize = {len(named_tiers)} \nitem []: \n"
     ]
     for number, (name, intervals) in enumerate(named_tiers.items(), 1):
-        tier = _end_to_end(intervals, end)
+        edges, labels = _end_to_end(intervals, end)
+        spans = pairwise(map(str, edges))
         parts.append(
             f'    item [{number}]:\n        class = "IntervalTier" \n'
             f"        name = {_quoted(name)} \n        xmin = 0 \n        xmax = {end} \n"
-            f"        intervals: size = {len(tier)} \n"
+            f"        intervals: size = {len(labels)} \n"
         )
         parts += [
             f"        intervals [{index}]:\n            xmin = {start} \n"
             f"            xmax = {stop} \n            text = {_quoted(label)} \n"
-            for index, (start, stop, label) in enumerate(tier, 1)
+            for index, ((start, stop), label) in enumerate(zip(spans, labels, strict=True), 1)
         ]
     return "".join(parts)
 
 
-def _end_to_end(intervals: Iterable[Interval], end: float) -> list[tuple[float, float, str]]:
-    """Praat needs a tier to cover its whole time, with no gap, overlap or interval of no length."""
-    tier = []
-    reached: float = 0
+def _end_to_end(intervals: Iterable[Interval], end: float) -> tuple[list[float], list[str]]:
+    """Return a tier's edges from 0 to `end`, and the labels between them.
+
+    Praat needs a tier to cover its whole time, with no gap, overlap or interval of no length.
+    """
+    edges: list[float] = [0]
+    labels = []
     for start, stop, label in intervals:
-        start, stop = max(start, reached), min(stop, end)
-        if start < stop:
-            if reached < start:
-                tier.append((reached, start, ""))
-            tier.append((start, stop, label))
-            reached = stop
-    if reached < end:
-        tier.append((reached, end, ""))
-    return tier
+        if stop > end:
+            stop = end
+        if start < stop and edges[-1] < stop:
+            if edges[-1] < start:
+                edges.append(start)
+                labels.append("")
+            edges.append(stop)
+            labels.append(label)
+    if edges[-1] < end:
+        edges.append(end)
+        labels.append("")
+    return edges, labels
 
 
+# Writing a number takes longer than the rest of its line, and each comes up several times.
+@lru_cache(maxsize=4096)
+def _milliseconds(time: float) -> tuple[int, str]:
+    """Return a time in whole milliseconds, and the same written in seconds."""
+    written = f"{time:.3f}"
+    return int(written.replace(".", "")), written
+
+
+@lru_cache(maxsize=4096)
+def _seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:.3f}"
+
+
+@lru_cache(maxsize=4096)
 def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'

@@ -5,14 +5,15 @@ import os
 import re
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count, islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from stress.errors import LexstressError
-from stress.files import replacing
+from stress.files import refuse_newer_format, replacing
 
 # From format 2 a folder may hold a review, which version 0.2 would ignore. It refuses the folder.
 FOLDER_FORMAT = 2
@@ -36,7 +37,10 @@ class Output:
         self.staging = folder / STATE / "partial"
         self._ledger_path = folder / STATE / "written.json"
         self._ledger = self._read_ledger()
-        self._staged: dict[str, tuple[Path, list[str]]] = {}
+        # A corpus may have a million files, so each has a number in `staging` and no `Path`.
+        self._staged: dict[str, int] = {}
+        self._numbers = count()
+        self._added_marks: dict[str, Sequence[str]] = {}
         self._kept: set[str] = set()
 
     @property
@@ -66,10 +70,12 @@ class Output:
                 " rename it, or choose another --out"
             )
 
-    def stage(self, name: str, marks: Iterable[str] = ()) -> Path:
+    def stage(self, name: str, marks: Sequence[str] = ()) -> Path:
         """Return where to write a file until `publish` puts it in place."""
-        self._staged[name] = self.staging / str(len(self._staged)), list(marks)
-        return self._staged[name][0]
+        self._staged[name] = next(self._numbers)
+        if marks:
+            self._added_marks[name] = marks
+        return self._staged_path(name)
 
     def unstage(self, name: str) -> None:
         """Give up a staged file that could not be made."""
@@ -81,41 +87,52 @@ class Output:
 
     def publish(self) -> None:
         """Replace the last run's files. One that the user has changed stays, with its marks."""
-        known = self._ledger.keys() - self._kept
-        users = set(filter(self.is_users, known | self._staged.keys()))
+        known = [name for name in self._ledger if name not in self._kept]
+        users = set(filter(self.is_users, dict.fromkeys([*known, *self._staged])))
         self.claim(name for name in users & self._staged.keys() if not name.startswith(TEXTGRIDS))
-        staged = {name: entry for name, entry in self._staged.items() if name not in users}
-        new = {name: [size_and_crc(path), *marks] for name, (path, marks) in staged.items()}
+        new = {
+            name: [size_and_crc(self._staged_path(name)), *self._added_marks.get(name, ())]
+            for name in self._staged
+            if name not in users
+        }
         for parent in {name.rpartition("/")[0] for name in new}:
             (self.folder / parent).mkdir(parents=True, exist_ok=True)
         # If the run is killed from here on, the next one must know both versions as its own.
-        self._write_ledger(self._ledger | {name: self.marks(name) + new[name] for name in new})
-        old = [name for name in known - users if (self.folder / name).exists()]
-        self._swap(old, {name: path for name, (path, _) in staged.items()})
-        stay = sorted(self._ledger.keys() & (users | self._kept))
-        self._write_ledger({name: self.marks(name) for name in stay} | new)
+        both = {name: marks + new.get(name, []) for name, marks in self._ledger.items()}
+        self._write_ledger(new | both)
+        old = [name for name in known if name not in users and (self.folder / name).exists()]
+        self._swap(old, list(new))
+        if both:
+            stay = sorted(self._ledger.keys() & (users | self._kept))
+            self._write_ledger({name: self.marks(name) for name in stay} | new)
 
-    def _swap(self, old: list[str], new: dict[str, Path]) -> None:
+    def _staged_path(self, name: str) -> Path:
+        return self.staging / str(self._staged[name])
+
+    def _swap(self, old: list[str], new: list[str]) -> None:
         """Move the old files aside and the new ones in. If one will not move, move all back."""
-        moves = [
-            (name, self.folder / name, self.staging / f"old-{number}")
-            for number, name in enumerate(sorted(old, key=lambda name: name != LAST))
-        ]
-        moves += [
-            (name, new[name], self.folder / name)
-            for name in sorted(new, key=lambda name: name == LAST)
-        ]
-        with ExitStack() as undo:
-            for name, source, target in moves:
+
+        def moves() -> Iterator[tuple[str, Path, Path]]:
+            for number, name in enumerate(sorted(old, key=lambda name: name != LAST)):
+                yield name, self.folder / name, self.staging / f"old-{number}"
+            for name in sorted(new, key=lambda name: name == LAST):
+                yield name, self._staged_path(name), self.folder / name
+
+        made = 0
+        try:
+            for name, source, target in moves():
                 try:
                     source.replace(target)
                 except PermissionError as error:  # Windows moves no file that Excel has open.
                     raise self._in_use(name) from error
-                undo.callback(target.replace, source)
+                made += 1
             if (self.staging / STORED_RUN).exists():
                 # In one step, so that a review never finds the folder without it.
                 (self.staging / STORED_RUN).replace(self.folder / STATE / STORED_RUN)
-            undo.pop_all()
+        except BaseException:
+            for _, source, target in reversed(list(islice(moves(), made))):
+                target.replace(source)
+            raise
 
     def _in_use(self, name: str) -> LexstressError:
         return LexstressError(
@@ -126,8 +143,7 @@ class Output:
     def _read_ledger(self) -> dict[str, list[str]]:
         try:
             stored = json.loads(self._ledger_path.read_bytes())
-            if stored["format"] > FOLDER_FORMAT:
-                raise LexstressError(f"{self.folder}: written by a newer lexstress; upgrade")
+            refuse_newer_format(self.folder, stored["format"], FOLDER_FORMAT)
             files = dict(stored["files"])
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return {}  # every file then counts as the user's, which loses nothing

@@ -1,6 +1,7 @@
 """`lexstress align`, with Praat reading what it writes."""
 
 import shutil
+import signal
 from collections import defaultdict
 
 import numpy as np
@@ -18,6 +19,7 @@ from stress.cli import main
 from stress.corpus.folders import walk
 from stress.corpus.layouts.timit import Sentence, read_sentences
 from stress.corpus.tiers import Interval
+from stress.jobs import WORKER_DIED
 from stress.score.scorer import SHIPPED_MODEL
 
 TEXT = "a yellow banana"
@@ -168,6 +170,28 @@ def test_no_bad_utterance_stops_the_rest(put, corpus, align, out, monkeypatch):
         rows.keys() - {"good"}, True
     ), causes
     assert not (corpus / "ran").exists()
+
+
+def test_a_file_that_kills_its_worker_costs_only_itself(put, corpus, align, out, monkeypatch):
+    for name in "abc":
+        put(f"{name}.wav"), put(f"{name}.txt", TEXT)
+    decode = corpus_alignment.decode
+
+    def crashing(path, *span):
+        return signal.raise_signal(signal.SIGKILL) if path.stem == "b" else decode(path, *span)
+
+    monkeypatch.setattr(corpus_alignment, "decode", crashing)  # Forked workers inherit it.
+    align("--nj", 2)
+    assert list(ctm(out / "words.ctm")) == ["a", "c"]
+    assert table(out / "failures.tsv") == [["b", str(corpus / "b.wav"), WORKER_DIED]]
+
+
+def test_a_recordings_utterances_come_together_in_order_of_time(put, align, out):
+    put("wav.scp", f"x {put('x.wav')}\ny {put('y.wav')}")
+    put("segments", "a y 0.02 -1\nb x 0 -1\nc y 0 -1\nd y 0.01 -1")
+    put("text", "".join(f"{key} {TEXT}\n" for key in "abcd"))
+    align()
+    assert list(ctm(out / "words.ctm")) == ["c", "d", "a", "b"]
 
 
 def test_guessed_and_doubtful_words_are_listed(put, align, out, tmp_path):
