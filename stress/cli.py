@@ -19,7 +19,7 @@ COMMANDS = {
         "listen to a folder of results and decide, or start from a recording",
     ),
     "serve": ("stress.clinic.serve_command", "open the practice page on this computer"),
-    "align": ("stress.align_command", "find the times of the words and phones in a corpus"),
+    "align": ("stress.align_command", "find the times of a corpus's words, syllables and phones"),
     "sample": (
         "stress.clinic.sample_command",
         "write a few synthetic recordings and a sheet, to try lexstress on",
@@ -32,8 +32,19 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
+class _PrintVersion(argparse.Action):
+    """Unlike argparse's own, it looks the version up only when asked, since that is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version
+
+        print("lexstress", version("lexstress"))
+        parser.exit()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    return run_command("lexstress", "Hears which syllables a speaker stressed.", COMMANDS, argv)
+    description = "Hears which syllables a speaker stressed. To try it: lexstress sample demo"
+    return run_command("lexstress", description, COMMANDS, argv)
 
 
 def run_command(
@@ -46,14 +57,15 @@ def run_command(
         sys.stdout.reconfigure(errors="backslashreplace")  # for what the terminal cannot show
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _Parser(prog=program, description=description)
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version")
     choices = parser.add_subparsers(metavar="COMMAND", required=True)
     subparsers = {
         name: choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         for name, (_, summary) in commands.items()
     }
-    # The first word alone: this prints the help, or refuses an unknown command.
+    # The first word alone: this prints the help or the version, or refuses an unknown command.
     if not words or words[0] not in commands:
-        parser.parse_args(words[:1])
+        parser.parse_args(words[:1] or ["--help"])
     try:
         command = import_module(commands[words[0]][0])
         command.add_arguments(subparsers[words[0]])

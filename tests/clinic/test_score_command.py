@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -96,6 +97,12 @@ def test_a_command_that_cannot_do_its_job_says_why_in_one_line(
     assert ran.err.count("\n") == 1
     assert cause in ran.err
     assert not (tmp_path / "o/words.csv").exists()
+
+
+def test_the_bare_command_gives_its_help_and_its_version(lexstress):
+    ran = lexstress()
+    assert (ran.status, "lexstress sample demo" in " ".join(ran.out.split())) == (0, True)
+    assert re.fullmatch(r"lexstress \d+\.\d+\.\d+\n", lexstress("--version").out)
 
 
 def test_one_word_loads_nothing_that_only_batches_or_training_need(record):
