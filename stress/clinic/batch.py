@@ -2,10 +2,12 @@
 
 import os
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from stress.clinic.clips import Clip, make_clips
 from stress.clinic.options import ScorerOptions
 from stress.clinic.outcome import Outcome, measure
 from stress.errors import LexstressError
-from stress.jobs import Jobs
+from stress.jobs import WORKER_DIED, Jobs
 from stress.lexicon.targets import unread_targets
 from stress.score.result import Result
 from stress.score.scorer import Boundaries, Scorer
@@ -23,8 +25,10 @@ from stress.sound.recording import Recording
 
 # Small enough that the workers finish together, and large enough that handing over is free.
 _SHARD_TRIALS = 16
-_SHARD_BYTES = 1_000_000
+_SHARD_BYTES = 2_000_000
 _COPIED_SECONDS = 120  # A longer file is decoded again for its copy, and not handed over.
+
+Finished = TypeVar("Finished")
 
 
 @dataclass(frozen=True)
@@ -41,32 +45,42 @@ class Scored:
 
 
 @dataclass(frozen=True)
+class Task(Generic[Finished]):
+    """A trial with the clinician's boundaries, and what its worker then makes of the result."""
+
+    trial: Trial
+    finish: Callable[[Scored], Finished]
+    boundaries: Boundaries | None = None
+    with_clips: bool = False
+
+
+@dataclass(frozen=True)
 class _Setup:
     options: ScorerOptions
-    with_clips: bool
     batch: uuid.UUID  # a later batch in the same process reads its files afresh
 
 
-Shard = list[tuple[Trial, Boundaries | None]]
+class Batch:
+    """Scores trials in the workers of `jobs`, which hand them back through the folder `scratch`."""
 
+    def __init__(self, jobs: Jobs, options: ScorerOptions, scratch: Path) -> None:
+        self._jobs, self._scratch = jobs, scratch
+        self._setup = _Setup(options, uuid.uuid4())
+        # A bad model is refused at once, and forked workers inherit a good one.
+        self._scorer = _scorer(self._setup)
 
-def stream_trials(
-    trials: Sequence[Trial],
-    jobs: Jobs,
-    options: ScorerOptions,
-    *,
-    corrections: Mapping[int, Boundaries] | None = None,
-    with_clips: bool = False,
-) -> Iterator[Scored]:
-    """Yield the trials recording by recording, so that each is decoded once.
+    def finished(self, tasks: Sequence[Task[Finished]]) -> Iterator[Finished]:
+        """Yield the tasks' results recording by recording, so that each is decoded once."""
 
-    `corrections` are the clinician's boundaries, by row.
-    """
-    setup = _Setup(options, with_clips, uuid.uuid4())
-    _scorer(setup)  # a bad model is refused at once, and forked workers inherit a good one
-    tasks = [(setup, shard) for shard in _shards(trials, corrections or {})]
-    for results in jobs.imap("score", _score_shard, tasks, size=lambda t: len(t[1]), unit="trial"):
-        yield from results
+        def lost(task: Task[Finished]) -> Finished:
+            return task.finish(_unscorable(self._scorer, task.trial, WORKER_DIED))
+
+        score = partial(_score_shard, self._setup)
+        return self._jobs.each(score, _shards(tasks), lost, self._scratch)
+
+    def scored(self, trials: Sequence[Trial]) -> Iterator[Scored]:
+        """Yield the trials as they are scored with no corrections, and without their sound."""
+        return self.finished([Task(trial, _as_it_is) for trial in trials])
 
 
 def result_of(scorer: Scorer, trial: Trial, boundaries: Boundaries | None = None) -> Result:
@@ -90,7 +104,10 @@ def score_trial(
         return _unscorable(scorer, trial, trial.fault)
     try:
         result = result_of(scorer, trial, boundaries)
-        words = (replace(word, reason=_as_in_sheet(word.reason, trial)) for word in result.words)
+        words = (
+            replace(word, reason=_as_in_sheet(word.reason, trial)) if word.reason else word
+            for word in result.words
+        )
         result = replace(result, words=tuple(words))
         outcome = Outcome(trial, measure(result, boundaries or ()))
         if not (recording := result.recording):
@@ -101,8 +118,13 @@ def score_trial(
     except LexstressError as error:
         return _unscorable(scorer, trial, str(error))
     except Exception as error:  # a fault of ours must not cost the other trials their results
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        return _unscorable(scorer, trial, f"lexstress failed on this trial ({cause[:200]})")
+        return _unscorable(scorer, trial, our_fault(error))
+
+
+def our_fault(error: Exception) -> str:
+    """Return the reason for a trial on which lexstress itself raised an error."""
+    cause = " ".join(f"{type(error).__name__}: {error}".split())
+    return f"lexstress failed on this trial ({cause[:200]})"
 
 
 def recording_of(trial: Trial) -> str:
@@ -110,24 +132,22 @@ def recording_of(trial: Trial) -> str:
     return os.path.abspath(trial.path)  # noqa: PTH100
 
 
-def _shards(trials: Sequence[Trial], corrections: Mapping[int, Boundaries]) -> list[Shard]:
-    recordings: dict[str, list[Trial]] = {}
-    for trial in trials:
-        recordings.setdefault(recording_of(trial), []).append(trial)
-    shards: list[Shard] = [[]]
+def _shards(tasks: Sequence[Task[Finished]]) -> Iterator[list[Task[Finished]]]:
+    recordings: dict[str, list[Task[Finished]]] = {}
+    for task in tasks:
+        recordings.setdefault(recording_of(task.trial), []).append(task)
+    shard: list[Task[Finished]] = []
     size = 0
     for together in recordings.values():
-        if size >= _SHARD_BYTES:
-            shards.append([])
-            size = 0
+        for task in together:
+            if len(shard) == _SHARD_TRIALS or (task is together[0] and size >= _SHARD_BYTES):
+                yield shard
+                shard, size = [], 0
+            shard.append(task)
         with suppress(OSError, ValueError):  # the scorer says what is wrong with the file
-            size += together[0].path.stat().st_size
-        for trial in together:
-            if len(shards[-1]) == _SHARD_TRIALS:
-                shards.append([])
-                size = 0
-            shards[-1].append((trial, corrections.get(trial.row)))
-    return shards
+            size += together[0].trial.path.stat().st_size
+    if shard:
+        yield shard
 
 
 @lru_cache(maxsize=1)
@@ -135,10 +155,16 @@ def _scorer(setup: _Setup) -> Scorer:
     return setup.options.load()
 
 
-def _score_shard(task: tuple[_Setup, Shard]) -> list[Scored]:
-    setup, shard = task
+def _score_shard(setup: _Setup, shard: list[Task[Finished]]) -> list[Finished]:
     scorer = _scorer(setup)
-    return [score_trial(scorer, *row, with_clips=setup.with_clips) for row in shard]
+    return [
+        task.finish(score_trial(scorer, task.trial, task.boundaries, with_clips=task.with_clips))
+        for task in shard
+    ]
+
+
+def _as_it_is(scored: Scored) -> Scored:
+    return scored
 
 
 def _is_copied(trial: Trial, recording: Recording) -> bool:

@@ -18,6 +18,8 @@ class Ear:
 
     def over(self, other: "Ear") -> "Ear":
         """Return this judgement, with the other's for whatever it leaves open."""
+        if self.beats is None and self.sounds is None and self.smooth is None:
+            return other
         return Ear(
             self.beats or other.beats,
             other.sounds if self.sounds is None else self.sounds,

@@ -3,6 +3,7 @@
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from stress.clinic.ear import Ear, majority, majority_judgement
 from stress.clinic.measures import (
@@ -15,7 +16,9 @@ from stress.clinic.statistics import round_half_up
 from stress.lexicon.patterns import SCORED, TargetType, Verdict, judge_listener, target_type
 from stress.lexicon.targets import NOT_A_WORD, Target
 from stress.score.result import Result, WordResult
-from stress.sheet.trials import Trial
+
+if TYPE_CHECKING:  # One word from a cold start has no trial, and need not load the sheets.
+    from stress.sheet.trials import Trial
 
 _UNMEASURED = WordMeasures()
 _UNHEARD = Ear()
@@ -36,7 +39,7 @@ class MeasuredWord:
     rated: Ear = _UNHEARD
     reviewed: Ear = _UNHEARD
 
-    @cached_property
+    @property
     def ear(self) -> Ear:
         """The review's judgement, with the raters' for whatever it leaves open."""
         return self.reviewed.over(self.rated)
@@ -75,11 +78,14 @@ class MeasuredWord:
         return judge_listener([expected], heard) if expected else "unscorable"
 
 
+_BLANK = MeasuredWord(WordResult(-1, "", "unscorable", reason=NOT_A_WORD))
+
+
 @dataclass(frozen=True)
 class Outcome:
     """A trial and its words. Each word that can be judged is given its raters' majority."""
 
-    trial: Trial
+    trial: "Trial"
     words: tuple[MeasuredWord, ...]
 
     def __post_init__(self) -> None:
@@ -100,6 +106,18 @@ class Outcome:
         spoken = [word for word in self.words if word.result.reason != NOT_A_WORD] or self.words
         return [word for word in spoken if has_pattern(word.result)] or [spoken[0]]
 
+    def abridged(self) -> "Outcome":
+        """Return the outcome with only what totals and agreement need.
+
+        A worker hands this over in a fraction of the time, and a long sheet keeps it to the end.
+        """
+        kept, rated = {word.result.index for word in self.targets}, bool(self.trial.ratings)
+        words = (
+            _abridged(word, rated) if word.result.index in kept or word.corrected else _BLANK
+            for word in self.words
+        )
+        return Outcome(self.trial, tuple(words))
+
     def ratings_of(self, word: MeasuredWord) -> dict[str, str]:
         """Return each rater's judgement of one of the `targets`.
 
@@ -115,6 +133,13 @@ class Outcome:
                 if len(rating.heard) == len(words):
                     judged[rater] = word.judge(rating.heard[words.index(word)])
         return {rater: kind for rater, kind in judged.items() if kind in (*SCORED, "wrong")}
+
+
+def _abridged(word: MeasuredWord, rated: bool) -> MeasuredWord:
+    """Return a word without its syllables, and without a target that says no more than its row."""
+    needs_target = rated or word.target_type != target_type(word.result.expected)
+    result = replace(word.result, syllables=())
+    return replace(word, result=result, syllables={}, target=word.target if needs_target else None)
 
 
 def can_be_judged(word: MeasuredWord) -> bool:
@@ -151,4 +176,4 @@ def as_json(result: Result) -> dict[str, object]:
 
 def rounded(value: float | None, digits: int = 2) -> float | None:
     """Return a figure as the tables show it, with halves rounded up."""
-    return None if value is None else round_half_up(float(value), digits) + 0.0  # never -0.0
+    return None if value is None else round_half_up(float(value), digits)

@@ -29,7 +29,7 @@ _EXAMPLES = """examples:
   lexstress score visit.TextGrid --out results
 
 The exit status is 0 when every trial has its result, unscorable ones included."""
-_MOST_JOBS = 8  # beyond this, writing the results is the bottleneck
+_MOST_JOBS = 8  # by default, since each needs its own memory
 _ONE_TRIAL = ("pattern", "phones", "start", "end")
 _NEED_OUT = ("words", "child", "date", "date_order", "column", "tier")
 
@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.formatter_class = RawDescriptionHelpFormatter
     add = parser.add_argument
     add("input", type=Path, metavar="INPUT", help="audio, a sheet, a folder or a TextGrid")
-    text = add("text", metavar="TEXT", help="what was meant, or a file of it or of its labels")
+    text = add("text", metavar="TEXT", help="the words meant, or a .txt file or TextGrid of them")
     text.required = False  # with nargs="?", argparse would not find it after an option
     add_scorer_options(parser)
 
@@ -57,9 +57,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--child", "--speaker", metavar="NAME", help="the child of every trial")
     add("--date", metavar="DATE", help="the date of every trial, such as 2026-03-02 or today")
     add("--date-order", choices=ORDERS, help="how to read a date such as 5/4/2026")
-    add("--column", action="append", metavar="NAME=ROLE", help="a column's role: Kiddo=child")
+    add(
+        "--column",
+        action="append",
+        metavar="NAME=ROLE",
+        help="a column's role, such as Kiddo=child; may be repeated",
+    )
     add("--tier", metavar="NAME", help="the TextGrid tier that holds the trials")
-    add("--nj", type=int, metavar="N", help=f"processes (default: one a core, up to {_MOST_JOBS})")
+    add(
+        "--nj",
+        type=int,
+        metavar="N",
+        help=f"processes (default: one for each core, up to {_MOST_JOBS})",
+    )
 
 
 def run(args: Namespace) -> None:
@@ -91,10 +101,10 @@ def run(args: Namespace) -> None:
 
 def _earlier_accent(out: Path) -> str | None:
     """Return the accent that a folder was scored with, so that its targets stay as they were."""
-    from stress.clinic.review.stored import StoredRun
+    from stress.clinic.review.stored import stored_accent
 
     with suppress(OSError, LexstressError):  # The folder is new, or this run will mend it.
-        return StoredRun(out).run.options.accent
+        return stored_accent(out)
     return None
 
 
@@ -143,13 +153,11 @@ def _read_sheet(args: Namespace, intervals: Path | None) -> "Sheet":
 
 
 def _read_visit(args: Namespace, hints: Hints) -> "Sheet":
-    from tqdm import tqdm
-
     from stress.clinic.visit_sheets import read_visit
+    from stress.jobs import progress_bar
 
-    tqdm.monitor_interval = 0  # no thread of its own, as workers may be forked later
     look = "{desc} {percentage:3.0f}%|{bar}|"
-    with tqdm(desc="finding attempts", total=1, bar_format=look, leave=False, disable=None) as bar:
+    with progress_bar(desc="finding attempts", total=1, bar_format=look) as bar:
         scorer = ScorerOptions.of(args).load()
         return read_visit(
             *(args.input, args.words, args.out, scorer, hints, args.child_voice),
@@ -160,6 +168,7 @@ def _read_visit(args: Namespace, hints: Hints) -> "Sheet":
 def _score_batch(args: Namespace, sheet: "Sheet") -> None:
     from stress.clinic import terminal
     from stress.clinic.results import score_sheet
+    from stress.clinic.terminal_totals import describe_batch
     from stress.clinic.visit_sheets import SHEETS
     from stress.jobs import Jobs, usable_cores
 
@@ -173,7 +182,7 @@ def _score_batch(args: Namespace, sheet: "Sheet") -> None:
         print("If the wrong voice was taken, add --child-voice higher, lower or all.", flush=True)
     for note in sheet.notes:
         print(terminal.printable(f"lexstress: note: {note}"), file=sys.stderr)
-    print(f"\n{terminal.describe_batch(outcomes)}\n")
+    print(f"\n{describe_batch(outcomes)}\n")
     print(f"Open {args.out / 'report.html'} or {args.out / 'results.xlsx'}")
     print(f"To listen and decide: {terminal.command('review', args.out)}")
     if args.words:

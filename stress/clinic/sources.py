@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -50,14 +51,17 @@ def audio_marks(output: Output, name: str) -> set[str]:
     return {mark for mark in output.marks(name) if mark.startswith(_AUDIO_MARK)}
 
 
-def find_sources(sheet: Sheet, output: Output) -> list[Source]:
+def find_sources(sheet: Sheet, output: Output, threads: int = 1) -> list[Source]:
     """Return each recording once. A corrected TextGrid stays with it through any renaming."""
     folder = sheet.path if sheet.path.is_dir() else sheet.path.parent
     inside = os.path.join(os.path.abspath(folder), "")  # noqa: PTH100, PTH118
     taken: set[str] = set()
+    paths = [Path(path) for path in dict.fromkeys(map(recording_of, sheet.trials))]
+    with ThreadPoolExecutor(threads) as pool:
+        fingerprints = list(pool.map(fingerprint, paths))
     sources = [
-        Source(path, fingerprint(path), unique_name(_stem(path, inside), ".TextGrid", taken))
-        for path in map(Path, dict.fromkeys(map(recording_of, sheet.trials)))
+        Source(path, its_fingerprint, unique_name(_stem(path, inside), ".TextGrid", taken))
+        for path, its_fingerprint in zip(paths, fingerprints, strict=True)
     ]
     on_disk = (output.folder / TEXTGRIDS).rglob("*.TextGrid")
     names = sorted(path.relative_to(output.folder).as_posix() for path in on_disk)

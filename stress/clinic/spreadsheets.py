@@ -1,8 +1,10 @@
 """Writing rows as they come, to CSV files for programs and to a workbook for Excel."""
 
 import csv
+import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,30 @@ AddRows = Callable[[Iterable[Row]], None]
 @contextmanager
 def csv_file(path: Path) -> Iterator[AddRows]:
     """Yield a function that adds rows to a new CSV file, with users' text kept from running."""
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        yield lambda rows: csv.writer(file).writerows(map(_csv_cell, row) for row in rows)
+    with path.open("wb") as file:
+
+        def add(rows: Iterable[Row]) -> None:
+            file.write(csv_lines(map(guarded, rows)))
+
+        yield add
 
 
-def _csv_cell(cell: str | float | None) -> str | float | None:
+def csv_lines(rows: Iterable[Row]) -> bytes:
+    """Return rows as lines of a CSV file. A row that may hold users' text must be `guarded`."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode(errors="replace")
+
+
+def guarded(row: Row) -> Row:
+    """Return a row with no text that a spreadsheet would run as a formula."""
+    return [_guarded_text(cell) if isinstance(cell, str) else cell for cell in row]
+
+
+@lru_cache(maxsize=1024)
+def _guarded_text(cell: str) -> str:
     """A pattern such as -SW is for programs to read, and stays as it is."""
-    return as_text(cell) if isinstance(cell, str) and cell.strip("-SsW") else cell
+    return as_text(cell) if cell.strip("-SsW") else cell
 
 
 @contextmanager

@@ -54,9 +54,12 @@ class Group:
 
     def median(self, measure: str) -> float | None:
         """Return a measure's median, since one misplaced boundary can make a ratio huge."""
-        judged = (word.measures for word in self.words if word.final != "unscorable")
-        values = [value for of in judged if (value := getattr(of, measure)) is not None]
+        values = [value for of in self._measures if (value := getattr(of, measure)) is not None]
         return median(values) if values else None
+
+    @cached_property
+    def _measures(self) -> list[WordMeasures]:
+        return [word.measures for word in self.words if word.final != "unscorable"]
 
 
 @dataclass(frozen=True)

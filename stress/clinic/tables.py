@@ -58,19 +58,19 @@ def word_row(trial: Trial, word: MeasuredWord, carried: Sequence[str]) -> Row:
         ),
         *(int(result.guessed), int(word.corrected), *map(rounded, vars(word.measures).values())),
         _flag(word.measures.segregated),
-        *(trial.cells.get(name, "") for name in carried),
+        *[trial.cells.get(name, "") for name in carried],
         *([age_years(trial.cells.get("age", ""))] if "age" in carried else []),
     )
 
 
 def syllable_rows(outcome: Outcome) -> Iterator[Row]:
-    """Yield a row of syllables.csv for each syllable that was spoken."""
+    """Yield a row of syllables.csv for each syllable that was spoken. None holds users' text."""
     for word in outcome.words:
         for s in word.result.syllables:
             measures = word.syllables.get(s.index)
             yield (
                 *(outcome.trial.row, word.result.index, s.index),
-                *(round(time, 4) for time in (s.start, s.end, s.vowel_start, s.vowel_end)),
+                *(s.start, s.end, s.vowel_start, s.vowel_end),
                 *(s.p_strong, s.p_primary, s.phones),
                 *(
                     [rounded(value, 3) for value in vars(measures).values()]

@@ -1,22 +1,20 @@
 """Results as plain text, for the terminal."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from stress.clinic.letters import split_letters
-from stress.clinic.outcome import MeasuredWord, Outcome, has_pattern
-from stress.clinic.statistics import ERROR_KINDS, percent_text
-from stress.clinic.summary import Group, by_speaker, by_target
+from stress.clinic.outcome import MeasuredWord
 from stress.lexicon.patterns import DROPPED
 from stress.score import reasons
-from stress.sheet.understood import listed
 
 CAVEAT = (
     "lexstress supports a clinician's judgement. It has not been validated on the speech of"
     " children with apraxia."
 )
 _LETTERS = {"S": "main stress", "s": "secondary stress", "W": "weak", DROPPED: "dropped"}
-_MOST_CHILDREN = 12  # for more, summary.csv is the better place
 
 Row = Sequence[str]
 
@@ -35,9 +33,9 @@ def describe_words(words: Sequence[MeasuredWord]) -> str:
     syllables: list[Row] = [
         ("syllable", "seconds", "vowel ms", "peak dB", "peak Hz", "gap ms", "p_strong", "")
     ]
-    syllables += [row for word in words if word.syllables for row in _syllable_rows(word)]
-    tables = [f"{_aligned(rows)}\n({key})" if key else _aligned(rows)]
-    return "\n\n".join([*tables, _aligned(syllables)] if len(syllables) > 1 else tables)
+    syllables += [row for word in words if word.syllables for row in _syllable_lines(word)]
+    tables = [f"{in_columns(rows)}\n({key})" if key else in_columns(rows)]
+    return "\n\n".join([*tables, in_columns(syllables)] if len(syllables) > 1 else tables)
 
 
 def describe_speech(words: Sequence[MeasuredWord]) -> str:
@@ -50,26 +48,13 @@ def describe_speech(words: Sequence[MeasuredWord]) -> str:
             rows.append((stretch, word.result.heard[s.index], times, *_strength(s.p_strong)))
     if len(rows) == 1:
         return "unscorable: " + (words[0].result.reason if words else "no speech was found")
-    return _aligned(rows)
-
-
-def describe_batch(outcomes: Sequence[Outcome]) -> str:
-    """Return the totals by type of target and by child. They follow the ear where there is one."""
-    groups = by_target(outcomes)
-    total, children = groups["all"], by_speaker(outcomes)
-    kinds = [k for k in ERROR_KINDS if k in ("equal", "misplaced") or getattr(total.tally, k)]
-    header = ("correct", "95% interval", "n", *kinds, "unscorable", "by ear", "smooth")
-    rows: list[Row] = [("target", *header)]
-    rows += [(target, *_totals(group, kinds)) for target, group in groups.items()]
-    if 1 < len(children) <= _MOST_CHILDREN:
-        rows += [[""] * len(rows[0]), ("child", *header)]
-        for child, own in children.items():
-            rows.append((child or "not named", *_totals(by_target(own)["all"], kinds)))
-    return "\n\n".join(filter(None, [_aligned(rows), "\n".join(_footnotes(outcomes, total))]))
+    return in_columns(rows)
 
 
 def command(*words: object) -> str:
-    """Return a `lexstress` command to copy, with the quotes that every system's shell takes."""
+    """Return a `lexstress` command to copy, quoted for this system's shells."""
+    if os.name != "nt":
+        return shlex.join(["lexstress", *map(str, words)])
     quoted = (
         word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in map(str, words)
     )
@@ -92,7 +77,7 @@ def _remarks(word: MeasuredWord) -> Iterator[str]:
         yield f"not smooth: a gap of {word.measures.gap_ms:.0f} ms"
 
 
-def _syllable_rows(word: MeasuredWord) -> Iterator[Row]:
+def _syllable_lines(word: MeasuredWord) -> Iterator[Row]:
     heard = word.result.heard
     said = {syllable.index: syllable for syllable in word.result.syllables}
     for index, letters in enumerate(split_letters(word.result.word, len(heard))):
@@ -115,48 +100,12 @@ def _syllable_rows(word: MeasuredWord) -> Iterator[Row]:
             yield letters, "dropped", *[""] * 6
 
 
-def _totals(group: Group, kinds: Sequence[str]) -> Row:
-    tally = group.tally
-    low, high = map(percent_text, tally.interval or (None, None))
-    counts = (tally.scorable, *(getattr(tally, kind) for kind in kinds), tally.unscorable)
-    return (
-        percent_text(tally.percent),
-        f"{low[:-1]}-{high}" if high else "",
-        *map(str, (*counts, group.by_ear)),
-        percent_text(group.smooth.percent),
-    )
-
-
-def _footnotes(outcomes: Sequence[Outcome], total: Group) -> Iterator[str]:
-    if total.by_ear:
-        yield f"Judged by ear, which has the last word: {total.by_ear} of {len(total.words)}."
-    if (share := total.all_three).n:
-        percent = percent_text(share.percent)
-        yield f"Sounds, beats and smoothness all right: {percent} ({share.count} of {share.n})."
-    if corrected := sum(word.corrected for outcome in outcomes for word in outcome.words):
-        yield f"Words scored with your corrected boundaries: {corrected}"
-    if unused := [outcome.trial.row for outcome in outcomes if _has_unused_rating(outcome)]:
-        trials = listed(map(str, unused))
-        yield f"A rater's pattern does not fit the words, and was not used, in trial {trials}."
-    # One mistake, such as a wrong folder, often lies behind them all.
-    for outcome in outcomes:
-        for word in outcome.targets:
-            if word.final == "unscorable" and not word.by_ear:
-                where = f"The first unscorable word, in trial {outcome.trial.row}"
-                yield printable(f"{where}: {word.result.reason}")
-                return
-
-
-def _has_unused_rating(outcome: Outcome) -> bool:
-    judged = [word for word in outcome.targets if has_pattern(word.result)]
-    return any(len(outcome.ratings_of(word)) < len(outcome.trial.ratings) for word in judged)
-
-
 def _strength(p_strong: float) -> tuple[str, str]:
     return f"{p_strong:.2f}", "#" * round(10 * p_strong)
 
 
-def _aligned(rows: Sequence[Row]) -> str:
+def in_columns(rows: Sequence[Row]) -> str:
+    """Return rows as lines, with their cells padded into columns."""
     rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,14 +1,14 @@
 """Writing a TextGrid for each recording, with a WAV file beside it where Praat needs one."""
 
 import logging
+import uuid
 import wave
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from stress.align.alignment import Syllable
 from stress.align.export import textgrid_text
@@ -27,10 +27,47 @@ _SAME_LENGTH = 0.002  # seconds
 _COPIES_PER_JOB = 8
 
 
+class Grid(NamedTuple):
+    """A recording's TextGrid, with its marks for the ledger.
+
+    `copy` is a WAV file of the recording, if Praat `needs_copy` and the samples were at hand.
+    """
+
+    text: bytes
+    marks: list[str]
+    needs_copy: bool
+    copy: Path | None
+
+
 class _Copy(NamedTuple):
     name: str
     original: Path
     staged: Path
+
+
+def draw_grid(source: Source, together: Sequence[Scored], scratch: Path) -> Grid | None:
+    """Return the TextGrid of all the trials of one recording, unless none of them had sound."""
+    duration = max((scored.file_duration or 0 for scored in together), default=0)
+    if not duration:
+        return None
+    tiers: dict[str, list[Interval]] = {tier: [] for tier in TIERS}
+    marks = [source.mark]
+    words = [word for scored in together for word in _words(scored)]
+    for word, syllables in sorted(words, key=lambda word: word[0]):
+        # A tier cannot overlap itself, so sound that was scored twice is shown once.
+        if tiers["words"] and word.start < tiers["words"][-1].end:
+            continue
+        tiers["words"].append(word)
+        for s in syllables:
+            tiers["syllables"].append(Interval(s.start, s.end, f"{s.index + 1} {s.phones}".strip()))
+            tiers["vowels"].append(Interval(s.vowel_start, s.vowel_end, _vowel(s.phones)))
+        marks.append(boundaries_mark(syllables))
+    end = max([duration, *(word.end for word in tiers["words"][-1:])])
+    needs_copy, copy = not praat_shows_our_times(source.path, duration), None
+    if needs_copy and together[0].samples is not None:
+        copy = scratch / f"{uuid.uuid4()}.wav"
+        write_wav(copy, together[0].samples)
+    return Grid(textgrid_text(tiers, end).encode(errors="replace"), marks, needs_copy, copy)
 
 
 class TextGrids:
@@ -40,29 +77,10 @@ class TextGrids:
         self._output = output
         self._wanted_copies: list[_Copy] = []
 
-    def write(self, source: Source, together: Sequence[Scored]) -> None:
-        """Write the TextGrid of all the trials of one recording."""
-        duration = max((scored.file_duration or 0 for scored in together), default=0)
-        if not duration:
-            return
-        tiers: dict[str, list[Interval]] = {tier: [] for tier in TIERS}
-        marks = [source.mark]
-        words = [word for scored in together for word in _words(scored)]
-        for word, syllables in sorted(words, key=lambda word: word[0]):
-            # A tier cannot overlap itself, so sound that was scored twice is shown once.
-            if tiers["words"] and word.start < tiers["words"][-1].end:
-                continue
-            tiers["words"].append(word)
-            for s in syllables:
-                vowel = next((phone for phone in s.phones.split() if phone in VOWELS), "V")
-                tiers["syllables"].append(_interval(s.start, s.end, f"{s.index + 1} {s.phones}"))
-                tiers["vowels"].append(_interval(s.vowel_start, s.vowel_end, vowel))
-            marks.append(boundaries_mark(syllables))
-        end = max([duration, *(word.end for word in tiers["words"][-1:])])
-        text = textgrid_text(tiers, end)
-        self._output.stage(source.textgrid, marks).write_text(text, "utf-8", "replace")
-        if not praat_shows_our_times(source.path, duration):
-            self._want_copy(source, together[0].samples)
+    def add(self, source: Source, grid: Grid) -> None:
+        self._output.stage(source.textgrid, grid.marks).write_bytes(grid.text)
+        if grid.needs_copy:
+            self._want_copy(source, grid.copy)
 
     def write_copies(self, jobs: Jobs) -> None:
         """Write the WAV files that the TextGrids need."""
@@ -73,12 +91,12 @@ class TextGrids:
                 self._output.unstage(name)
                 logging.getLogger(__name__).warning("%s was not written: %s", name, cause)
 
-    def _want_copy(self, source: Source, samples: np.ndarray | None) -> None:
+    def _want_copy(self, source: Source, made: Path | None) -> None:
         name = source.textgrid.removesuffix(".TextGrid") + ".wav"
         if source.mark in self._output.marks(name) and (self._output.folder / name).exists():
             self._output.keep(name)
-        elif samples is not None:
-            write_wav(self._output.stage(name, [source.mark]), samples)
+        elif made:
+            made.replace(self._output.stage(name, [source.mark]))
         elif source.is_unchanged():
             staged = self._output.stage(name, [source.mark])
             self._wanted_copies.append(_Copy(name, source.path, staged))
@@ -127,14 +145,17 @@ def _copy_as_wav(copies: list[_Copy]) -> dict[str, str]:
 def _words(scored: Scored) -> Iterator[tuple[Interval, Sequence[SyllableResult]]]:
     aligned = [word.result for word in scored.outcome.words if word.result.syllables]
     for word in aligned:
-        yield _interval(word.syllables[0].start, word.syllables[-1].end, word.word), word.syllables
+        start, end = word.syllables[0].start, word.syllables[-1].end
+        yield Interval(start, end, word.word.strip()), word.syllables
     if not aligned and scored.file_duration:
         # Something to draw the syllables under, where the aligner found none.
         trial = scored.outcome.trial
         end = min(trial.end or scored.file_duration, scored.file_duration)
-        if (whole := _interval(trial.start or 0, end, trial.text)).start < whole.end:
+        whole = Interval(round(trial.start or 0, 4), round(end, 4), trial.text.strip())
+        if whole.start < whole.end:
             yield whole, ()
 
 
-def _interval(start: float, end: float, label: str) -> Interval:
-    return Interval(round(start, 4), round(end, 4), label.strip())
+@lru_cache(maxsize=4096)
+def _vowel(phones: str) -> str:
+    return next((phone for phone in phones.split() if phone in VOWELS), "V")

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from stress.clinic.output import STATE, size_and_crc, unique_name
 from stress.errors import LexstressError
-from stress.files import replacing
+from stress.files import refuse_newer_format, replacing
 from stress.score.scorer import Scorer
 from stress.sheet.dates import find_date, given_date, iso_dates
 from stress.sheet.hints import NO_HINTS, Hints
@@ -205,8 +205,7 @@ def _save(found: FoundVisit, before: FoundVisit | None, out: Path) -> list[str]:
 def _load(path: Path) -> FoundVisit:
     try:
         stored = json.loads(path.read_bytes())
-        if stored.pop("format") > FORMAT:
-            raise LexstressError(f"{path}: written by a newer lexstress; upgrade")
+        refuse_newer_format(path, stored.pop("format"), FORMAT)
         prompts = tuple(Prompt(**prompt) for prompt in stored["prompts"])
         visit = Visit.from_dict(stored["visit"])
         return FoundVisit(**stored | {"name": path.stem, "prompts": prompts, "visit": visit})

@@ -3,12 +3,13 @@
 from datetime import date, timedelta
 from pathlib import Path
 
-from stress.clinic.batch import Scored
 from stress.clinic.ear import Ear
 from stress.clinic.measures import WordMeasures
 from stress.clinic.outcome import MeasuredWord, Outcome
 from stress.clinic.output import open_output
+from stress.clinic.report.cards import draw_cards
 from stress.clinic.report.pages import Reports
+from stress.clinic.report.privacy import FileLabels
 from stress.score.result import WordResult
 from stress.sheet.ratings import parse_rating
 from stress.sheet.trials import Sheet, Trial
@@ -59,8 +60,10 @@ def write_reports(folder, outcomes, clip=None):
     trials = [each.trial for each in numbered]
     raters = list(dict.fromkeys(rater for trial in trials for rater in trial.ratings))
     sheet = Sheet(Path("/clinic/files/trials.csv"), trials, raters, [])
-    with open_output(folder) as output, Reports(sheet, output) as reports:
+    clips, labels = {0: clip} if clip else {}, FileLabels(trials)
+    with open_output(folder) as output:
+        reports = Reports(sheet, output, lambda row: clips)
         for each in numbered:
-            reports.add(Scored(each, {0: clip} if clip else {}, None))
+            reports.add(each.trial.row, list(draw_cards(each, labels.of(each.trial), clips)))
         reports.write(numbered)
     return folder / "report.html"

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -10,8 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from stress.clinic import rendering
 from stress.clinic.output import open_output
-from stress.clinic.report.pages import Reports
+from stress.jobs import WORKER_DIED
+from stress.score.scorer import Scorer
 
 
 @pytest.fixture
@@ -102,20 +105,32 @@ def test_a_full_disk_leaves_the_last_results_whole(score, start, sheet, sheet_of
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize("victim", ["worker", "parent"])
-def test_a_killed_run_leaves_no_results_and_no_process(
-    score, start, sheet, sheet_of, tmp_path, victim
-):
+def test_a_killed_run_leaves_no_results_and_no_process(score, start, sheet, sheet_of, tmp_path):
     many = sheet_of("audio,text", *[("a.wav", "banana")] * 5000)
     process = start("score", many, "--out", tmp_path / "out", "--nj", 2)
-    workers = workers_of(process)
-    (workers[0] if victim == "worker" else process).kill()
-    _, err = process.communicate(timeout=60)  # returns only when the workers have gone too
-    if victim == "worker":
-        assert (process.returncode, err.count("\n")) == (1, 1)
-        assert "a worker was killed" in err
+    workers_of(process)
+    process.kill()
+    process.communicate(timeout=60)  # returns only when the workers have gone too
     assert not contents(tmp_path / "out")
     assert len(score(sheet_of("audio,text", ("a.wav", "banana"))).words) == 1
+
+
+@pytest.mark.parametrize("rows", [3, 40])
+def test_a_trial_that_kills_its_worker_costs_only_itself(score, sheet, sheet_of, monkeypatch, rows):
+    usual = Scorer.score
+
+    def crashing(scorer, audio, text, **options):
+        if text == "tiger":
+            signal.raise_signal(signal.SIGKILL)
+        return usual(scorer, audio, text, **options)
+
+    monkeypatch.setattr(Scorer, "score", crashing)  # Forked workers inherit it.
+    texts = ["banana", "tiger", *["banana"] * (rows - 2)]
+    words = score(sheet_of("audio,text", *(("a.wav", text) for text in texts)), nj=2).words
+    culprit = words.pop(1)
+    assert (culprit["verdict"], culprit["expected"]) == ("unscorable", "SW")
+    assert culprit["reason"] == WORKER_DIED
+    assert [word["verdict"] for word in words] == ["correct"] * (rows - 1)
 
 
 @pytest.mark.parametrize("held", ["results.xlsx", "words.csv", "a.TextGrid"])
@@ -160,14 +175,14 @@ main(sys.argv[1:])
 
 
 def test_a_trial_that_cannot_be_drawn_costs_only_itself(score, sheet, sheet_of, monkeypatch):
-    add = Reports.add
+    draw_cards = rendering.draw_cards
 
-    def faulty(reports, scored):
-        if scored.outcome.trial.row == 1 and scored.clips:
+    def faulty(outcome, file, clips):
+        if outcome.trial.row == 1 and clips:
             raise ZeroDivisionError
-        return add(reports, scored)
+        return draw_cards(outcome, file, clips)
 
-    monkeypatch.setattr(Reports, "add", faulty)
+    monkeypatch.setattr(rendering, "draw_cards", faulty)
     first, second = score(sheet_of("audio,text", *[("a.wav", "banana")] * 2)).words
     assert (first["verdict"], second["verdict"]) == ("unscorable", "correct")
     assert "ZeroDivisionError" in first["reason"]

@@ -6,7 +6,7 @@ takes a fraction of a template's time. card.html has the rest.
 
 import base64
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
@@ -21,42 +21,53 @@ from stress.clinic.report.templates import number, templates
 from stress.score.result import WordResult
 
 _FIGURES_PLACE = b"<!-- figure -->"
-_FIGURE = (
-    b'<figure data-picture="%b"><button class="play" aria-label="Play %b"></button>'
-    b'<div class="picture"></div><noscript><audio controls preload="none"'
-    b' src="data:audio/wav;base64,%b"></audio></noscript></figure>%b'
+_FIGURE_START = (
+    '<figure data-picture="{}"><button class="play" aria-label="Play {}"></button>'
+    '<div class="picture"></div><noscript><audio controls preload="none"'
+    ' src="data:audio/wav;base64,'
 )
+_FIGURE_END = b'"></audio></noscript></figure>'
 _PARTIAL = b'<p class="note">This is only part of a long trial, and may miss the attempt.</p>'
 _NEIGHBOURS = 4  # words shown on either side of a word in a sentence
 _STRENGTHS = {"S": "main", "s": "secondary", "W": "weak", "-": "missing"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
-    """`html` has a place for the figure, which is left empty if the sound does not fit.
+    """The card of the word at `index`. `html` has a place for the figure, if its sound fits.
 
     `kinds` are the filters that find the card: its final judgement, and any of `doubtful`, `gap`
-    and `overruled`.
+    and `overruled`. `figure_start` is the figure up to its sound, which takes `sound_bytes`. A
+    card with no clip has neither.
     """
 
-    word: MeasuredWord
+    index: int
     kinds: tuple[str, ...]
     html: bytes
+    figure_start: bytes = b""
+    sound_bytes: int = 0
 
-    def with_figure(self, clip: Clip | None) -> bytes:
-        """Return the card's whole HTML, with the clip's sound and what its picture needs."""
-        return self.html.replace(_FIGURES_PLACE, _figure(self.word.result, clip) if clip else b"")
+    def pieces(self, clip: Clip | None) -> list[bytes]:
+        """Return the card's whole HTML, with a figure if it is given its clip.
+
+        The sound is stored once, in the player for viewers with no scripts. sound.js reads it.
+        """
+        before, _, after = self.html.partition(_FIGURES_PLACE)
+        if not clip:
+            return [before, after]
+        sound, note = base64.b64encode(mu_law_wav(clip.sound)), _PARTIAL if clip.partial else b""
+        return [before, self.figure_start, sound, _FIGURE_END, note, after]
 
 
-def draw_cards(outcome: Outcome, file: FileLabel, with_clips: Collection[int]) -> Iterator[Card]:
-    """Yield a card for each of a trial's targets. `with_clips` are the indices that have sound."""
+def draw_cards(outcome: Outcome, file: FileLabel, clips: Mapping[int, Clip]) -> Iterator[Card]:
+    """Yield a card for each of a trial's targets. `clips` are by the word's index."""
     trial = outcome.trial
     start = "" if trial.start is None else " at {}:{:02}".format(*divmod(int(trial.start), 60))
     facts = (f"Trial {trial.row}", trial.date, trial.phase, trial.word_set, file.text + start)
     about = " · ".join(filter(None, facts))
     said = [word.result.word for word in outcome.words]
     for word in outcome.targets:
-        result = word.result
+        result, clip = word.result, clips.get(word.result.index)
         reasons = [without_files(reason, trial) for reason in doubts(outcome, word)]
         unscorable = result.verdict == "unscorable"
         marks = {
@@ -67,20 +78,27 @@ def draw_cards(outcome: Outcome, file: FileLabel, with_clips: Collection[int]) -
         kinds = (word.final, *(kind for kind, applies in marks.items() if applies))
         # What was heard in a word that may be another word would only mislead.
         heard = "" if unscorable and result.expected else result.heard
-        html = _card_macro()(
+        html = card_macro()(
             trial=trial,
             word=word,
             kinds=kinds,
             about=about,
             file_key=file.key,
             context=_context(said, result.index),
-            beats=_beats(result.word, result.expected, heard),
-            measures=_measures(word),
+            beats=_beats_html(result.word, result.expected, heard),
+            measures=_measures_html(word),
             reasons=reasons,
-            shares_sound=bool(with_clips) and result.index not in with_clips,
+            shares_sound=bool(clips) and not clip,
             remark="" if unscorable and reasons else without_files(result.reason, trial),
-        )
-        yield Card(word, kinds, html.encode(errors="replace"))
+        ).encode(errors="replace")
+        figure = (_figure_start(result, clip), len(clip.sound)) if clip else ()
+        yield Card(result.index, kinds, html, *figure)
+
+
+@cache
+def card_macro() -> Callable[..., str]:
+    """Return the template of a card, which takes a while to compile the first time."""
+    return vars(templates().get_template("card.html").module)["card"]
 
 
 def _is_overruled(word: MeasuredWord) -> bool:
@@ -97,7 +115,7 @@ def _context(said: list[str], index: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _beats(word: str, expected: str, heard: str) -> str:
+def _beats_html(word: str, expected: str, heard: str) -> str:
     """Return the HTML of two patterns: a column for each syllable, so that a long word wraps."""
     rows = {name: pattern for name, pattern in (("Target", expected), ("Heard", heard)) if pattern}
     cells = [
@@ -114,7 +132,7 @@ def _beats(word: str, expected: str, heard: str) -> str:
     return f'<div class="beats" role="img" aria-label="{label}">{body}</div>' if rows else ""
 
 
-def _measures(word: MeasuredWord) -> str:
+def _measures_html(word: MeasuredWord) -> str:
     """Return the HTML of a word's measures. It holds only figures, so it needs no escaping."""
     of = word.measures
     parts: list[tuple[str, Sequence[str]]] = []
@@ -131,8 +149,7 @@ def _measures(word: MeasuredWord) -> str:
     return "".join(f"<div><dt>{name}</dt><dd>{' · '.join(f)}</dd></div>" for name, f in parts)
 
 
-def _figure(result: WordResult, clip: Clip) -> bytes:
-    """The sound is stored once, in the player for viewers with no scripts. sound.js reads it."""
+def _figure_start(result: WordResult, clip: Clip) -> bytes:
     letters = split_letters(result.word, len(result.heard)) if clip.pitch else ()
     syllables = [
         {
@@ -146,14 +163,4 @@ def _figure(result: WordResult, clip: Clip) -> bytes:
     picture = json.dumps(
         {"start": round(clip.start, 4), "syllables": syllables, "added": clip.added}
     )
-    return _FIGURE % (
-        escape(picture).encode(),
-        escape(result.word).encode(errors="replace"),
-        base64.b64encode(mu_law_wav(clip.sound)),
-        _PARTIAL if clip.partial else b"",
-    )
-
-
-@cache
-def _card_macro() -> Callable[..., str]:
-    return vars(templates().get_template("card.html").module)["card"]
+    return _FIGURE_START.format(escape(picture), escape(result.word)).encode(errors="replace")

@@ -1,20 +1,16 @@
 """Writing the reports. With several children, report.html is an overview that links to theirs."""
 
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import IO, Any, Self
+from typing import Any
 
-from stress.clinic.batch import Scored
 from stress.clinic.clips import Clip
 from stress.clinic.outcome import Outcome
 from stress.clinic.output import Output, unique_name
 from stress.clinic.raters import compare_raters
-from stress.clinic.report.cards import Card, draw_cards
-from stress.clinic.report.privacy import FileLabels
+from stress.clinic.report.cards import Card
 from stress.clinic.report.progress import lay_out_progress
 from stress.clinic.report.templates import templates
 from stress.clinic.summary import VisitTotals, by_speaker, by_target, visits, words_with_errors
@@ -23,6 +19,8 @@ from stress.sound.audio import RATE
 
 REPORT = "report.html"
 MAX_SOUND_MINUTES = 45
+_CHILD_TEMPLATES = ("child.html", "page.html", "totals.html", "visits.html")
+_BUFFER_BYTES = 1 << 18
 _CARDS = b"<!-- cards -->"
 # The rows of the table of visits that fit on the printed summary's second page. With many dates
 # the charts do not fit side by side, so the second one takes part of that page.
@@ -30,46 +28,26 @@ _PRINTED_ROWS, _PRINTED_ROWS_UNDER_A_CHART = 38, 24
 _MOST_DATES_SIDE_BY_SIDE = 13
 
 
-@dataclass(frozen=True, eq=False)
-class _Entry:
-    """A card, and its clip, whose sound is the `length` bytes at `offset` in the spool."""
-
-    card: Card
-    date: str
-    clip: Clip | None
-    offset: int
-    length: int
-
-
 class Reports:
-    """Draws the trials as they arrive, and keeps their sound on disk until `write`."""
+    """Collects the trials' cards as they arrive. `clips_of` reads a trial's clips, by its row."""
 
-    def __init__(self, sheet: Sheet, output: Output) -> None:
+    def __init__(
+        self, sheet: Sheet, output: Output, clips_of: Callable[[int], Mapping[int, Clip]]
+    ) -> None:
         self._sheet = sheet
         self._output = output
-        self._file_labels = FileLabels(sheet.trials)
+        self._clips_of = clips_of
         self._files = report_files(sheet)
         self.names = [REPORT, *self._files.values()]
-        self._entries: dict[int, list[_Entry]] = {}
+        self._cards: dict[int, Sequence[Card]] = {}
 
-    def __enter__(self) -> Self:
-        self._spool: IO[bytes] = tempfile.TemporaryFile(dir=self._output.staging)
-        return self
+    def prepare(self) -> None:
+        """Compile the templates, which `write` would do when the workers have nothing left."""
+        for name in _CHILD_TEMPLATES:
+            templates().get_template(name)
 
-    def __exit__(self, *_: object) -> None:
-        self._spool.close()
-
-    def add(self, scored: Scored) -> Scored:
-        """Draw a trial, and hand it back without its sound."""
-        trial = scored.outcome.trial
-        entries = self._entries[trial.row] = []
-        for card in draw_cards(scored.outcome, self._file_labels.of(trial), scored.clips):
-            clip = scored.clips.get(card.word.result.index)
-            offset = self._spool.tell()
-            length = self._spool.write(clip.sound) if clip else 0
-            silent = clip and replace(clip, sound=b"")
-            entries.append(_Entry(card, trial.date, silent, offset, length))
-        return replace(scored, clips={})
+    def add(self, row: int, cards: Sequence[Card]) -> None:
+        self._cards[row] = cards
 
     def write(self, outcomes: Sequence[Outcome]) -> None:
         """Write every report, from outcomes that have all been added."""
@@ -94,9 +72,9 @@ class Reports:
         latest = [outcome for outcome in outcomes if outcome.trial.date in dates[-1:]]
         ages = (outcome.trial.cells.get("age") for outcome in (*latest, *reversed(outcomes)))
         progress = lay_out_progress(outcomes, dates) if dates[1:] else None
-        entries = [entry for outcome in outcomes for entry in self._entries[outcome.trial.row]]
-        too_much = _past_the_sound_limit(entries, dates)
-        cards = Counter(kind for entry in entries for kind in ("trial", *entry.card.kinds))
+        dated = [(o.trial.date, card) for o in outcomes for card in self._cards[o.trial.row]]
+        too_much = _past_the_sound_limit(dated, dates)
+        cards = Counter(kind for _, card in dated for kind in ("trial", *card.kinds))
         page = self._render(
             "child.html",
             outcomes,
@@ -117,16 +95,19 @@ class Reports:
             without_sound=len(too_much),
         )
         head, _, tail = page.partition(_CARDS)
-        with self._output.stage(name).open("wb") as file:
+        with self._output.stage(name).open("wb", _BUFFER_BYTES) as file:
             file.write(head)
-            for entry in entries:
-                file.write(entry.card.with_figure(None if entry in too_much else self._clip(entry)))
+            for outcome in outcomes:
+                file.writelines(self._cards_html(outcome.trial.row, too_much))
             file.write(tail)
         return cards
 
-    def _clip(self, entry: _Entry) -> Clip | None:
-        self._spool.seek(entry.offset)
-        return entry.clip and replace(entry.clip, sound=self._spool.read(entry.length))
+    def _cards_html(self, row: int, without_sound: set[Card]) -> Iterator[bytes]:
+        cards = self._cards[row]
+        with_sound = {card for card in cards if card.sound_bytes} - without_sound
+        clips = self._clips_of(row) if with_sound else {}
+        for card in cards:
+            yield from card.pieces(clips[card.index] if card in with_sound else None)
 
     def _render(
         self, template: str, outcomes: Sequence[Outcome], understood: list[str], **values: Any
@@ -147,19 +128,20 @@ def report_files(sheet: Sheet) -> dict[str, str]:
     return {speaker: unique_name(_stem(speaker), ".html", taken) for speaker in speakers}
 
 
-def _past_the_sound_limit(entries: Sequence[_Entry], dates: Sequence[str]) -> set[_Entry]:
+def _past_the_sound_limit(dated: Sequence[tuple[str, Card]], dates: Sequence[str]) -> set[Card]:
     """Return the cards that go without sound: the oldest visits', and plain correct ones first."""
     recency = {date: place for place, date in enumerate(dates)}
 
-    def priority(entry: _Entry) -> tuple[int, bool]:
-        return -recency.get(entry.date, -1), entry.card.kinds == ("correct",)
+    def priority(entry: tuple[str, Card]) -> tuple[int, bool]:
+        date, card = entry
+        return -recency.get(date, -1), card.kinds == ("correct",)
 
     room = MAX_SOUND_MINUTES * 60 * RATE
     left_out = set()
-    for entry in sorted(entries, key=priority):
-        room -= entry.length
-        if room < 0 and entry.clip:
-            left_out.add(entry)
+    for _, card in sorted(dated, key=priority):
+        room -= card.sound_bytes
+        if room < 0 and card.sound_bytes:
+            left_out.add(card)
     return left_out
 
 

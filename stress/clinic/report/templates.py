@@ -28,7 +28,7 @@ _SCRIPTS = ("sound.js", "picture.js", "trials.js")
 
 @cache
 def templates() -> "Environment":
-    """Return the templates. Jinja loads at the first result, so no worker waits for it."""
+    """Return the templates. Jinja loads only now, since the review starts without them."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
     from markupsafe import Markup
 

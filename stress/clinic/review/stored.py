@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import msgspec
 
@@ -23,6 +23,7 @@ from stress.clinic.output import STATE, STORED_RUN, Output, is_inside
 from stress.clinic.review.reviewed import ReviewedTrial
 from stress.clinic.sources import Source
 from stress.errors import LexstressError
+from stress.files import file_version, refuse_newer_format
 from stress.sheet.trials import Sheet, Trial
 
 RUN_FORMAT = 1
@@ -55,17 +56,37 @@ class _Record:
     clip_bytes: int
 
 
+class PackedTrial(NamedTuple):
+    """A trial as the file holds it."""
+
+    record: bytes
+    clips: bytes
+
+
+def pack(reviewed: ReviewedTrial, scored: Scored) -> PackedTrial:
+    """Return a trial's result in the form in which it is stored."""
+    clips = msgspec.msgpack.encode(scored.clips, enc_hook=_plain_number)
+    words, question = scored.outcome.words, question_of(reviewed.trial)
+    record = _Record(reviewed.id, question, words, scored.file_duration, len(clips))
+    return PackedTrial(_json_line(record), clips)
+
+
 class RunWriter:
     """Adds each trial to a stored run as it is scored."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
+        self._clip_places: dict[int, tuple[int, int]] = {}
 
-    def add(self, reviewed: ReviewedTrial, scored: Scored) -> None:
-        clips = msgspec.msgpack.encode(scored.clips, enc_hook=_plain_number)
-        words, question = scored.outcome.words, question_of(reviewed.trial)
-        record = _Record(reviewed.id, question, words, scored.file_duration, len(clips))
-        self._file.write(_json_line(msgspec.to_builtins(record, enc_hook=_plain_number)) + clips)
+    def add(self, row: int, trial: PackedTrial) -> None:
+        self._file.seek(0, os.SEEK_END)
+        self._file.write(trial.record)
+        self._clip_places[row] = self._file.tell(), len(trial.clips)
+        self._file.write(trial.clips)
+
+    def clips_of(self, row: int) -> dict[int, Clip]:
+        """Read back the clips of a trial that was added."""
+        return _read_clips(self._file, *self._clip_places[row])
 
 
 @contextmanager
@@ -86,7 +107,7 @@ def storing(run: Run, decisions: str, output: Output) -> Iterator[RunWriter]:
         "decisions": decisions,
         "run": msgspec.to_builtins(run, enc_hook=portable),
     }
-    with (output.staging / STORED_RUN).open("wb") as file:
+    with (output.staging / STORED_RUN).open("w+b") as file:
         file.write(_json_line(header))
         yield RunWriter(file)
 
@@ -98,19 +119,13 @@ class StoredRun:
         self._path = folder / STATE / STORED_RUN
         self._records: dict[str, tuple[_Record, int]] = {}
         self.stamp = stamp_of(folder)
-        try:
-            with self._path.open("rb") as file:
-                header = json.loads(file.readline())
-                if header["format"] > RUN_FORMAT:
-                    raise LexstressError(f"{folder}: written by a newer lexstress; upgrade")
-                self.decisions: str = header["decisions"]
-                self.run = _read_run(header, folder.resolve())
-                while line := file.readline():
-                    record = msgspec.convert(json.loads(line), _Record, str_keys=True)
-                    self._records[record.trial_id] = record, file.tell()
-                    file.seek(record.clip_bytes, os.SEEK_CUR)
-        except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
-            raise LexstressError(f"{self._path}: damaged; {SCORE_AGAIN}") from error
+        with _opened(folder) as (header, file):
+            self.decisions: str = header["decisions"]
+            self.run = _read_run(header, folder.resolve())
+            while line := file.readline():
+                record = _read_record(line)
+                self._records[record.trial_id] = record, file.tell()
+                file.seek(record.clip_bytes, os.SEEK_CUR)
 
     def scored(self, reviewed: ReviewedTrial, *, with_clips: bool = False) -> Scored | None:
         """Return a trial's result, unless it was scored with another word or other edges."""
@@ -120,23 +135,49 @@ class StoredRun:
         clips = {}
         if with_clips:
             with self._path.open("rb") as file:
-                file.seek(offset)
-                clips = msgspec.msgpack.decode(file.read(record.clip_bytes), type=dict[int, Clip])
+                clips = _read_clips(file, offset, record.clip_bytes)
         return Scored(Outcome(reviewed.trial, record.words), clips, record.file_duration)
+
+
+def stored_accent(folder: Path) -> str | None:
+    """Return the accent that a folder was scored with, without reading its trials."""
+    with _opened(folder) as (header, _):
+        return msgspec.convert(header["run"]["options"]["accent"], str | None)
 
 
 def stamp_of(folder: Path) -> tuple[int, ...] | None:
     """Return what tells one stored run from the next, or None if the folder has none."""
-    try:
-        status = (folder / STATE / STORED_RUN).stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    return file_version(folder / STATE / STORED_RUN)
 
 
 def question_of(trial: Trial) -> str:
     """Return all that a review can change of what the scorer is asked."""
     return json.dumps([trial.text, trial.pattern, trial.phones, trial.start, trial.end])
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[tuple[dict[str, Any], IO[bytes]]]:
+    """Yield a stored run's first line and the rest of its file, and report any damage in them."""
+    path = folder / STATE / STORED_RUN
+    try:
+        with path.open("rb") as file:
+            header = json.loads(file.readline())
+            refuse_newer_format(folder, header["format"], RUN_FORMAT)
+            yield header, file
+    except (ValueError, KeyError, TypeError, msgspec.DecodeError) as error:
+        raise LexstressError(f"{path}: damaged; {SCORE_AGAIN}") from error
+
+
+def _read_record(line: bytes) -> _Record:
+    try:
+        return msgspec.json.decode(line, type=_Record)
+    except msgspec.DecodeError:  # See `_json_line`.
+        return msgspec.convert(json.loads(line), _Record, str_keys=True)
+
+
+def _read_clips(file: IO[bytes], offset: int, size: int) -> dict[int, Clip]:
+    file.seek(offset)
+    return msgspec.msgpack.decode(file.read(size), type=dict[int, Clip])
 
 
 def _read_run(header: dict[str, Any], folder: Path) -> Run:
@@ -183,8 +224,11 @@ def _without_home(folder: Path) -> str:
 
 
 def _json_line(value: object) -> bytes:
-    """The standard library's JSON, since it can hold a file's name that is not valid Unicode."""
-    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
+    """Only the standard library's slower JSON can hold a file's name that is not valid Unicode."""
+    try:
+        return msgspec.json.encode(value, enc_hook=_plain_number) + b"\n"
+    except UnicodeEncodeError:
+        return json.dumps(msgspec.to_builtins(value, enc_hook=_plain_number)).encode() + b"\n"
 
 
 def _plain_number(value: Any) -> Any:
