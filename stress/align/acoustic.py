@@ -23,10 +23,10 @@ class AcousticModel(Hashable, Protocol):
     transition_costs: np.ndarray
 
     def pdfs(self, lefts: np.ndarray, phones: np.ndarray, rights: np.ndarray) -> np.ndarray:
-        """[phones, STATES]: the pdfs of each phone between its two neighbours."""
+        """Return [phones, STATES]: the pdfs of each phone between its two neighbours."""
 
     def scores(self, frames: np.ndarray, pdfs: np.ndarray) -> np.ndarray:
-        """[frames, pdfs]: log-likelihoods, scaled to weigh rightly against the graph's costs."""
+        """Return [frames, pdfs] of log-likelihoods, scaled to weigh against the graph's costs."""
 
 
 class ContextFree:
@@ -49,6 +49,11 @@ def is_vowel(phones: np.ndarray) -> np.ndarray:
     return (phones >= VOWEL_IDS.start) & (phones < VOWEL_IDS.stop)
 
 
+def best_phones(phone_log_likelihoods: np.ndarray) -> np.ndarray:
+    """Return the phone that fits each frame of [frames, phones, STATES] scores best."""
+    return phone_log_likelihoods.reshape(len(phone_log_likelihoods), -1).argmax(axis=1) // STATES
+
+
 def state_scores(model: AcousticModel, frames: np.ndarray) -> np.ndarray:
-    """[frames, phones, STATES]: how well each state fits each frame, free of any text."""
+    """Return [frames, phones, STATES]: how well each state fits each frame, free of any text."""
     return model.scores(frames, model.typical_pdfs.ravel()).reshape(len(frames), -1, STATES)

@@ -31,7 +31,7 @@ class Syllable:
         return cls(index, phones[0].start, phones[-1].end, vowel.start, vowel.end, phones)
 
     def retimed(self, move: Callable[[float], float]) -> "Syllable":
-        """The four boundaries on another clock, without the phones."""
+        """Return the four boundaries on another clock, without the phones."""
         start, end, vowel_start, vowel_end = map(move, (self.start, self.end, *self.vowel_span))
         return Syllable(self.index, start, end, vowel_start, vowel_end)
 
@@ -64,5 +64,5 @@ Alignment = list[AlignedWord]
 
 
 def all_syllables(alignment: Alignment) -> list[Syllable]:
-    """The order in which features and classifiers list syllables."""
+    """Return the syllables in the order in which features and classifiers list them."""
     return [syllable for word in alignment for syllable in word.syllables]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stress.align.acoustic import PHONE_IDS, SILENCE_ID, STATES
+from stress.align.acoustic import PHONE_IDS, SILENCE_ID, STATES, best_phones
 from stress.lexicon.dictionary import Word
 
 _LONG_TEXT = 100  # words; the search's own beam spans a shorter one
@@ -40,26 +40,26 @@ def pieces(words: Sequence[Word], phone_log_likelihoods: np.ndarray) -> list[Pie
 
 def _cuts(words: Sequence[Word], phone_log_likelihoods: np.ndarray) -> list[tuple[int, int]]:
     """Return the index of each word that begins a piece, with its first frame."""
-    heard, starts = _heard(phone_log_likelihoods)
+    spoken, starts = _spoken_phones(phone_log_likelihoods)
     written, word_at = bytearray(), {}
     for index, word in enumerate(words):
         for pronunciation in word.pronunciations[:1]:
             word_at[len(written)] = index
             written += bytes(PHONE_IDS[phone] for phone in pronunciation.phones)
-    in_text, in_speech = _single_runs(bytes(written)), _single_runs(heard)
+    in_text, in_speech = _single_runs(bytes(written)), _single_runs(spoken)
     shared = [(at, in_speech[run]) for run, at in in_text.items() if run in in_speech]
     anchors = _longest_rising([pair for pair in shared if pair[0] in word_at])
     cuts = set()
-    for before, after in pairwise([(0, 0), *anchors, (len(written), len(heard))]):
+    for before, after in pairwise([(0, 0), *anchors, (len(written), len(spoken))]):
         fewer, more = sorted((after[0] - before[0], after[1] - before[1]))
         if more - fewer > max(_MORE_PHONES, _MORE_SHARE * more) or more > _MOST_PHONES:
             cuts |= {before, after}
     return [(word_at[at], starts[place]) for at, place in anchors if (at, place) in cuts]
 
 
-def _heard(phone_log_likelihoods: np.ndarray) -> tuple[bytes, list[int]]:
+def _spoken_phones(phone_log_likelihoods: np.ndarray) -> tuple[bytes, list[int]]:
     """Return the phones that fit best for a few frames on end, and the first frame of each."""
-    best = phone_log_likelihoods.reshape(len(phone_log_likelihoods), -1).argmax(axis=1) // STATES
+    best = best_phones(phone_log_likelihoods)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     starts = starts[(np.diff(starts, append=len(best)) >= STATES) & (best[starts] != SILENCE_ID)]
     return bytes(best[starts].tolist()), starts.tolist()

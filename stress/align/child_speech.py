@@ -2,29 +2,30 @@
 
 from stress.lexicon.phones import PHONES
 
-# For each consonant, those that may be said in its place. The rows hold fronting (K to T),
-# backing (T to K), stopping (S to T), gliding (R to W), lost affrication and changes of voicing.
-SUBSTITUTES = {
-    "P": ("B",),
-    "B": ("P",),
-    "T": ("D", "K"),
-    "D": ("T", "G"),
-    "K": ("T", "G", "D"),
-    "G": ("D", "K"),
-    "CH": ("T", "SH", "S"),
-    "JH": ("D", "Z", "CH"),
-    "F": ("P", "B"),
-    "V": ("B", "F"),
-    "TH": ("F", "T", "S"),
-    "DH": ("D", "V"),
-    "S": ("T", "D", "TH"),
-    "Z": ("D", "S"),
-    "SH": ("S", "T"),
-    "ZH": ("Z", "D"),
-    "NG": ("N",),
-    "L": ("W", "Y"),
-    "R": ("W",),
+# For each consonant, those that may be said in its place, with the name of each change.
+# The shipped model was built with this order, which breaks ties in the search.
+_CHANGES = {
+    "P": {"B": "voicing"},
+    "B": {"P": "voicing"},
+    "T": {"D": "voicing", "K": "backing"},
+    "D": {"T": "voicing", "G": "backing"},
+    "K": {"T": "fronting", "G": "voicing", "D": "fronting and voicing"},
+    "G": {"D": "fronting", "K": "voicing"},
+    "CH": {"T": "stopping", "SH": "deaffrication", "S": "deaffrication"},
+    "JH": {"D": "stopping", "Z": "deaffrication", "CH": "voicing"},
+    "F": {"P": "stopping", "B": "stopping and voicing"},
+    "V": {"B": "stopping", "F": "voicing"},
+    "TH": {"F": "another fricative", "T": "stopping", "S": "another fricative"},
+    "DH": {"D": "stopping", "V": "another fricative"},
+    "S": {"T": "stopping", "D": "stopping and voicing", "TH": "another fricative"},
+    "Z": {"D": "stopping", "S": "voicing"},
+    "SH": {"S": "fronting", "T": "fronting and stopping"},
+    "ZH": {"Z": "fronting", "D": "fronting and stopping"},
+    "NG": {"N": "fronting"},
+    "L": {"W": "gliding", "Y": "gliding"},
+    "R": {"W": "gliding"},
 }
+SUBSTITUTES = {meant: tuple(changes) for meant, changes in _CHANGES.items()}
 
 # Sounds that are easily taken for each other. A dark l is nearly an o.
 _NEAR_GROUPS = (
@@ -38,6 +39,16 @@ NEAR_SOUNDS = {
     )
     for phone in PHONES
 }
+
+
+def changes_by(*names: str) -> list[tuple[str, str]]:
+    """Return each consonant that these changes affect, with one that is said in its place."""
+    return [
+        (meant, said)
+        for meant, changes in _CHANGES.items()
+        for said, name in changes.items()
+        if name in names
+    ]
 
 
 def may_be_left_out(place: int, vowel: int) -> bool:

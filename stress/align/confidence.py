@@ -12,7 +12,7 @@ from stress.align.states import StatePath
 from stress.align.word_graph import ADDED, ANY_VOWEL, OTHER_SOUND
 from stress.lexicon.phones import PHONES, VOWELS
 
-_BLOCK = 3000  # frames at a time, so that memory stays flat
+_BLOCK_FRAMES = 3000  # at a time, so that memory stays flat
 _WORST_FIT, _POOR_FIT, _GOOD_FIT = -10.0, -5.0, -1.0
 _NEIGHBOURS = 3  # words on each side: a short word says little alone
 _AROUND = np.array([1.0] * _NEIGHBOURS + [0.0] + [1.0] * _NEIGHBOURS)
@@ -71,7 +71,9 @@ def word_evidence(path: StatePath, phone_log_likelihoods: np.ndarray) -> np.ndar
     lengths, starts, phones, units = path.lengths, path.edges[:-1], path.phones, path.units
     said = np.where(units < ANY_VOWEL, units, phones)
     by_frame = np.repeat([phones, said], lengths, axis=1)
-    blocks = (slice(start, start + _BLOCK) for start in range(0, path.edges[-1], _BLOCK))
+    blocks = (
+        slice(start, start + _BLOCK_FRAMES) for start in range(0, path.edges[-1], _BLOCK_FRAMES)
+    )
     fit, fit_as_said, near_fit, best_vowel, silence = np.hstack(
         [_fits(phone_log_likelihoods[block], by_frame[:, block]) for block in blocks]
     )

@@ -13,7 +13,7 @@ import kaldi_decoder  # noqa: E402
 import kaldifst  # noqa: E402
 
 _MOST_ACTIVE = 3000  # bounds the time that a wrong transcript can waste
-_BLOCK = 1000  # frames at a time, so that memory stays flat on a long recording
+_BLOCK_FRAMES = 1000  # at a time, so that memory stays flat on a long recording
 
 # Returns [frames, columns] of log-likelihoods for some of the frames.
 Scores = Callable[[slice], np.ndarray]
@@ -33,8 +33,8 @@ class Decoder:
             options = kaldi_decoder.FasterDecoderOptions(beam, _MOST_ACTIVE, min_active=0)
             decoder = kaldi_decoder.FasterDecoder(self._fst, options)
             decoder.init_decoding()
-            for start in range(0, frames, _BLOCK):
-                block = scores(slice(start, min(start + _BLOCK, frames)))
+            for start in range(0, frames, _BLOCK_FRAMES):
+                block = scores(slice(start, min(start + _BLOCK_FRAMES, frames)))
                 decoder.advance_decoding(kaldi_decoder.DecodableCtc(block, start))
             if decoder.reached_final():
                 return np.array(kaldifst.get_linear_symbol_sequence(decoder.get_best_path()[1])[2])

@@ -10,12 +10,13 @@ import numpy as np
 
 from stress.align.states import StatePath
 from stress.align.word_graph import Node
+from stress.arrays import holds_a_run
 from stress.sound.log_mel import VOICE_BANDS, band_levels
 from stress.sound.recording import Recording
 
-_REACH = 35  # frames beside the word in which a syllable of its own could lie
-_OVERLAP = 3  # frames of the word itself, where the dip before such a syllable may lie
-_SHORTEST_VOWEL = 5  # frames; the burst of a stop is shorter
+_REACH_FRAMES = 35  # beside the word in which a syllable of its own could lie
+_OVERLAP_FRAMES = 3  # into the word itself, where the dip before such a syllable may lie
+_LEAST_VOWEL_FRAMES = 5  # the burst of a stop is shorter
 _WEAKEST_DB = 22  # under the word's peak
 _LEAST_RISE_DB = 4  # out of the dip that parts it from the word; an echo only falls
 
@@ -31,9 +32,9 @@ def passes_over_a_syllable(recording: Recording, path: StatePath) -> bool:
         lacking, pairwise(gaps), strict=True
     ):
         weakest = level[start:end].max() - _WEAKEST_DB
-        if lacks_first and _holds_a_vowel(level[before : start + _OVERLAP][::-1], weakest):
+        if lacks_first and _holds_a_vowel(level[before : start + _OVERLAP_FRAMES][::-1], weakest):
             return True
-        if lacks_last and _holds_a_vowel(level[end - _OVERLAP : after], weakest):
+        if lacks_last and _holds_a_vowel(level[end - _OVERLAP_FRAMES : after], weakest):
             return True
     return False
 
@@ -47,6 +48,6 @@ def _lacks_ends(nodes: list[Node]) -> tuple[bool, bool]:
 
 def _holds_a_vowel(level: np.ndarray, weakest: float) -> bool:
     """`level` is in dB for each frame, going away from the word."""
-    level = level[:_REACH]
+    level = level[:_REACH_FRAMES]
     stands_out = (level > weakest) & (level > np.minimum.accumulate(level) + _LEAST_RISE_DB)
-    return bool(np.convolve(stands_out, np.ones(_SHORTEST_VOWEL)).max() >= _SHORTEST_VOWEL)
+    return holds_a_run(stands_out, _LEAST_VOWEL_FRAMES)

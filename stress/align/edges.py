@@ -16,7 +16,7 @@ from stress.sound.spectrum import STEP
 def network_edges(
     recording: Recording, path: StatePath, log_posteriors: np.ndarray, refine: bool
 ) -> np.ndarray:
-    """A network's frames lie on the recording's `frame_grid`."""
+    """Return the edges of a network's path, whose frames lie on the recording's `frame_grid`."""
     delay = recording.shared(frame_grid).delay_seconds
     if not refine:
         return path.edges[1:-1] * STEP + delay
@@ -26,7 +26,7 @@ def network_edges(
 
 
 def gmm_edges(recording: Recording, path: StatePath, refine: bool) -> np.ndarray:
-    """A GMM's frames start with the recording, as Kaldi's do."""
+    """Return the edges of a GMM's path, whose frames start with the recording, as Kaldi's do."""
     if not refine:
         return path.edges[1:-1] * STEP
     delay = recording.shared(frame_grid).delay_seconds

@@ -8,20 +8,21 @@ from stress.align.acoustic import SILENCE_ID, VOWEL_IDS
 from stress.align.aligner import Aligner
 from stress.align.alignment import AlignedWord, Alignment, Phone, Syllable
 from stress.align.free_phones import free_path
+from stress.arrays import holds_a_run
 from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import SILENCE, VOWELS, Pronunciation, syllabify
 from stress.sound.recording import Recording
 
 _SHORTEST_SPEECH = 4  # frames of vowel in a row
-_BLOCK = 150  # frames at a time, since the first speech is enough
+_BLOCK_FRAMES = 150  # at a time, since the first speech is enough
 _PAUSE = 0.1  # seconds of silence that end a stretch of speech
 
 
 def holds_speech(phone_log_likelihoods: np.ndarray) -> bool:
     """Return whether 40 ms of these [frames, phones, STATES] scores sound like a vowel."""
     return any(
-        _holds_a_vowel(phone_log_likelihoods[start : start + _BLOCK + _SHORTEST_SPEECH])
-        for start in range(0, len(phone_log_likelihoods), _BLOCK)
+        _holds_a_vowel(phone_log_likelihoods[start : start + _BLOCK_FRAMES + _SHORTEST_SPEECH])
+        for start in range(0, len(phone_log_likelihoods), _BLOCK_FRAMES)
     )
 
 
@@ -30,7 +31,7 @@ def _holds_a_vowel(phone_log_likelihoods: np.ndarray) -> bool:
         phone_log_likelihoods[:, VOWEL_IDS] > phone_log_likelihoods[:, SILENCE_ID, 1, None, None]
     )
     vowel = above_silence.reshape(len(phone_log_likelihoods), -1).any(axis=1)
-    return bool(np.convolve(vowel, np.ones(_SHORTEST_SPEECH)).max() >= _SHORTEST_SPEECH)
+    return holds_a_run(vowel, _SHORTEST_SPEECH)
 
 
 def find_syllables(recording: Recording, aligner: Aligner) -> Alignment:

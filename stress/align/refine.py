@@ -18,7 +18,7 @@ _IS_GLIDE = np.array([phone in ("L", "R", "W", "Y") for phone in PHONES])
 _FIRST_FORMANT, _FORMANTS = slice(8, 36), slice(12, 60)  # mel bands
 # The share of a phone that its start, and its end, may give up: together, never all of it.
 _FROM_START, _FROM_END = 0.6, 0.35
-_SHORTEST_VOWEL = 2.5  # frames; a vowel that would be shorter keeps the search's boundaries
+_LEAST_VOWEL_FRAMES = 2.5  # a vowel that would be shorter keeps the search's boundaries
 
 
 class Reach(NamedTuple):
@@ -70,7 +70,9 @@ def landmark_edges(
         before, after = mel[middles[:-1][smooth]], mel[middles[1:][smooth]]
         moved[smooth] = _halfway(mel, before, after, *candidates(smooth, reach.change))
     moved[smooth] += delay
-    squeezed = vowel & (np.diff(np.concatenate([[0], moved, path.edges[-1:]])) < _SHORTEST_VOWEL)
+    squeezed = vowel & (
+        np.diff(np.concatenate([[0], moved, path.edges[-1:]])) < _LEAST_VOWEL_FRAMES
+    )
     return np.where(squeezed[:-1] | squeezed[1:], edges, moved)
 
 

@@ -102,7 +102,7 @@ class StateGraph:
         known = self.pdfs >= 0
         stay, leave = (costs[self.pdfs * known] * known for costs in self._transition_costs)
         lasts = np.append(states[:, -1], 0)[self.hmms.sources]
-        between = np.append(leave[:, -1], 0)[self.hmms.sources] + self.hmms.costs
+        between = np.concatenate([leave[:, -1], [0]])[self.hmms.sources] + self.hmms.costs
         final = self.hmms.targets == len(states)
         after = self.hmms.targets[~final]
         finals = zip(lasts[final].tolist(), between[final].tolist(), strict=True)

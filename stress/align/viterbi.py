@@ -42,9 +42,8 @@ class Search:
                 lengths = np.diff(kept, append=len(phone_log_likelihoods))
                 if self._states.is_silence(visited[lengths > 1]).all():
                     return self._states.path(visited.repeat(lengths))
-        return self._states.path(
-            self._visited(phone_log_likelihoods, np.arange(len(phone_log_likelihoods)), beams)
-        )
+        every_frame = np.arange(len(phone_log_likelihoods))
+        return self._states.path(self._visited(phone_log_likelihoods, every_frame, beams))
 
     def _visited(
         self, phone_log_likelihoods: np.ndarray, frames: np.ndarray, beams: Sequence[float]
@@ -86,7 +85,7 @@ def best_path_of_words(
     kept, as a clinic's sheet has the same words again and again.
     """
     if len(words) <= SHORT_TEXT:
-        beams = [max(beam, _WIDE_BEAM) for beam in beams]
+        beams = list(dict.fromkeys(max(beam, _WIDE_BEAM) for beam in beams))
     if len(words) > SHORT_TEXT or model.uses_context:
         graph = PhoneGraph.of(words, costs, first_index)
         return best_path(graph, model, frames, beams, phone_log_likelihoods)

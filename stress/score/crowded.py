@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from stress.align.acoustic import SILENCE_ID, STATES
+from stress.align.acoustic import SILENCE_ID, best_phones
 from stress.align.alignment import Alignment, all_syllables
 from stress.align.free_phones import HeardPhones
 from stress.align.spotting.edit_distance import PAUSE
@@ -27,6 +27,19 @@ _HIGHER_BEFORE, _HIGHER_AFTER = 5.0, 2.0
 _LOWEST_CHILD_HZ, _HIGHEST_ADULT_HZ = 190, 270
 
 
+def crowded_reasons(
+    recording: Recording,
+    phone_log_likelihoods: np.ndarray,
+    alignment: Alignment,
+    min_confidence: float,
+) -> dict[int, str]:
+    """Return `crowded_reason` for each word, by index, that it applies to."""
+    reason = crowded_reason(recording, phone_log_likelihoods, alignment)
+    if reason == TWO_VOICES:  # Nobody said a word that does not fit, so its own reason stands.
+        alignment = [word for word in alignment if word.confidence >= min_confidence]
+    return {word.index: reason for word in alignment if reason}
+
+
 def crowded_reason(
     recording: Recording, phone_log_likelihoods: np.ndarray, alignment: Alignment
 ) -> str:
@@ -47,10 +60,7 @@ def _fills_the_speech(phone_log_likelihoods: np.ndarray, alignment: Alignment) -
     # The aligner may put one syllable on each attempt, and call what lies between them a gap.
     if any(b.start - a.end >= PAUSE for word in alignment for a, b in pairwise(word.syllables)):
         return False
-    speech = (
-        phone_log_likelihoods.reshape(len(phone_log_likelihoods), -1).argmax(axis=1) // STATES
-        != SILENCE_ID
-    )
+    speech = best_phones(phone_log_likelihoods) != SILENCE_ID
     aligned = np.zeros(len(speech), bool)
     for syllable in all_syllables(alignment):
         aligned[round(syllable.start / STEP) : round(syllable.end / STEP)] = True

@@ -1,6 +1,6 @@
 """The graph and the search, on frames whose phones are known."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
@@ -8,13 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stress.align.acoustic import PHONE_IDS, ContextFree, state_scores
-from stress.align.graph import Costs, PhoneGraph
+from stress.align.confidence import WordEvidence, word_evidence
+from stress.align.decoder import Decoder
+from stress.align.graph import NO_WORD, Costs, PhoneGraph
+from stress.align.hmms import free_columns, with_stand_ins
+from stress.align.nuclei import holds_speech
 from stress.align.openfst import claim
+from stress.align.states import StateGraph
 from stress.align.viterbi import best_path, best_path_of_words
 from stress.align.word_graph import ADDED, OTHER_SOUND
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import PHONES
+from stress.lexicon.targets import read_targets
 
 LEXICON = Lexicon()
 MODEL = ContextFree()
@@ -89,8 +95,6 @@ def test_an_extra_syllable_is_added_but_a_false_start_is_not(text, said, syllabl
 
 
 def test_the_dictionarys_stress_does_not_shape_the_graph(costs):
-    from stress.lexicon.targets import read_targets
-
     def shape(phones):
         graph = PhoneGraph.of([read_targets(LEXICON, "x", None, phones)[0].word], costs)
         return [node[:2] for node in graph.nodes], np.array(graph.arcs).tolist()
@@ -103,6 +107,71 @@ def test_the_dictionarys_stress_does_not_shape_the_graph(costs):
 def test_every_phone_gets_its_own_frames(lengths):
     path = search("tomato", "SIL T AH M EY T OW", Costs(), lengths=lengths)
     assert path.durations.sum(axis=1).tolist() == lengths
+
+
+def test_a_repeated_word_keeps_each_of_its_places(costs):
+    path = search("dog - dog big dog", "D AO G SIL D AO G B IH G D AO G", costs)
+    assert path.words.tolist() == [0, 0, 0, NO_WORD, 2, 2, 2, 3, 3, 3, 4, 4, 4]
+    assert path.word_spans.tolist() == [[0, 30], [40, 70], [70, 100], [100, 130]]
+
+
+@pytest.mark.parametrize("text", ["[laugh] dog", "dog [laugh] [cough] dog", "dog [laugh]"])
+def test_a_noise_that_the_text_names_is_free_to_come_or_not(text):
+    costs = Costs(other_sound=1000, other_sound_per_frame=2)
+    wanted = text.replace("dog", "D AO G").replace(" [cough]", "")
+    noisy, quiet = (wanted.replace("[laugh]", noise) for noise in ("S", ""))
+    assert found(search(text, noisy, costs)).replace("* *", "*") == noisy.replace("S", "*")
+    assert found(search(text, quiet, costs)).split() == quiet.split()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_path_scores_what_a_plain_viterbi_search_does(seed, costs):
+    scores = np.random.default_rng(seed).normal(-5, 4, (90, len(PHONES), 3)).astype(np.float32)
+    graph = PhoneGraph.of(LEXICON.words("either banana [laugh] either"), costs)
+    columns = free_columns(graph.units, 3)
+    sources, targets, arc_costs = graph.arcs
+    # The last row is the start, and then the end.
+    totals = np.full((len(graph.nodes) + 1, 3), -np.inf)
+    totals[-1, -1] = 0
+
+    def entering():
+        best = np.full(len(totals), -np.inf)
+        np.maximum.at(best, targets, totals[sources, -1] - arc_costs)
+        return best
+
+    for frame in with_stand_ins(scores, costs):
+        totals = np.maximum(totals, np.column_stack([entering(), totals[:, :-1]]))
+        totals[:-1] += frame[columns]
+        totals[-1] = -np.inf
+
+    states = StateGraph(graph, MODEL)
+    decoder = Decoder(states, columns)
+    visited = decoder.search(lambda block: with_stand_ins(scores[block], costs), 90, [1e4]) - 1
+    passed = visited[np.diff(visited, prepend=-1) != 0][::3] // 3
+    steps = pairwise([len(graph.nodes), *passed, len(graph.nodes)])
+    paid = sum(arc_costs[(sources == a) & (targets == b)].min() for a, b in steps)
+    gained = with_stand_ins(scores, costs)[np.arange(90), columns.ravel()[visited]].sum()
+    assert gained - paid == pytest.approx(entering()[-1], abs=0.01)
+
+
+@settings(max_examples=40)
+@given(st.integers(3, 400), st.integers(1, 6))
+def test_speech_is_40_ms_of_vowel_wherever_it_lies(before, vowel):
+    frames = frames_of("SIL AA SIL", [before, vowel, 5])
+    assert holds_speech(state_scores(MODEL, frames)) == (vowel >= 4)
+
+
+def test_evidence_is_each_words_own(costs):
+    said, lengths = "SIL B AE G SIL N AE SIL N AH", [10, 3, 10, 5, 10, 10, 10, 20, 10, 10]
+    path, frames = search("big banana", said, costs, lengths=lengths), frames_of(said, lengths)
+    evidence = WordEvidence(*word_evidence(path, state_scores(MODEL, frames)).T)
+    assert evidence.vowel_fit.tolist() == [-10, 0]
+    assert evidence.any_vowel_fit.tolist() == evidence.consonant_fit.tolist() == [0, 0]
+    assert evidence.share_of_shortest_phones == pytest.approx([1 / 3, 0])
+    assert evidence.share_of_syllables_dropped == pytest.approx([0, 1 / 3])
+    assert evidence.log_frames_per_phone == pytest.approx(np.log([6, 10]))
+    assert evidence.log_longest_pause == pytest.approx(np.log1p([0, 20]))
+    assert evidence.neighbours_peak_fit == pytest.approx([0, -10 / 3])
 
 
 def test_a_long_text_is_followed_across_blocks_of_frames(costs):

@@ -11,10 +11,10 @@ from stress.align.gmm.mfcc import recording_mfcc, spliced
 from stress.arrays import runs, starts_of
 from stress.sound.recording import Recording
 
-_BLOCK = 256  # frames at a time, to stay in cache
+_BLOCK_FRAMES = 256  # at a time, to stay in cache
 _GROUP = 4  # a pdf's Gaussians are summed in groups first, which takes only whole-array additions
 # Single precision holds exp(-80) to exp(80), so no Gaussian scores over 160 below the frame's best.
-_REACH = np.float32(80)
+_RANGE_NATS = np.float32(80)
 
 
 @dataclass(eq=False)
@@ -58,14 +58,14 @@ class GmmModel:
         weights = groups.take(runs(firsts[pdfs], counts[pdfs]), axis=1).reshape(-1, frames.shape[1])
         members = np.eye(len(pdfs), dtype=np.float32).repeat(counts[pdfs], axis=1)
         result = np.empty((len(frames), len(pdfs)), np.float32)
-        for start in range(0, len(frames), _BLOCK):
-            each = weights @ frames[start : start + _BLOCK].T
+        for start in range(0, len(frames), _BLOCK_FRAMES):
+            each = weights @ frames[start : start + _BLOCK_FRAMES].T
             each = each.reshape(_GROUP, -1, each.shape[1])
-            shift = each.max(axis=0).max(axis=0) - _REACH
+            shift = each.max(axis=0).max(axis=0) - _RANGE_NATS
             each -= shift
-            np.exp(each.clip(-_REACH, _REACH, out=each), out=each)
+            np.exp(each.clip(-_RANGE_NATS, _RANGE_NATS, out=each), out=each)
             sums = members @ each.sum(axis=0)
-            result[start : start + _BLOCK] = ((np.log(sums) + shift) * self.scale).T
+            result[start : start + _BLOCK_FRAMES] = ((np.log(sums) + shift) * self.scale).T
         return result
 
     @cached_property

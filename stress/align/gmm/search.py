@@ -18,7 +18,7 @@ from stress.align.states import StateGraph, StatePath
 
 _ROUGH_FROM = 600  # states: a smaller graph gains nothing by a rough search
 _ROUGH_BEAM = 2  # times as wide, as each of its steps is three frames
-_MARGIN = 25  # frames on each side of a word's place
+_MARGIN_FRAMES = 25  # on each side of a word's place
 _MOST_SEARCHES = 3
 
 
@@ -56,14 +56,16 @@ def best_path_in_context(
     if states.pdfs.size < _ROUGH_FROM:
         return search([np.flatnonzero(pdfs >= 0)], np.array([[0, len(frames)]]))
     words = _columns_by_word(graph, states, columns)
-    places = _rough_places(graph, beams, phone_log_likelihoods) + np.array([-_MARGIN, _MARGIN])
+    places = _rough_places(graph, beams, phone_log_likelihoods) + np.array(
+        [-_MARGIN_FRAMES, _MARGIN_FRAMES]
+    )
     for _ in range(_MOST_SEARCHES):
         path = search(words, places)
         starts, ends = path.word_spans.T
         if ((places[:, 0] < starts) & (ends < places[:, 1])).all():
             break
-        np.minimum(places[:, 0], starts - _MARGIN, out=places[:, 0])
-        np.maximum(places[:, 1], ends + _MARGIN, out=places[:, 1])
+        np.minimum(places[:, 0], starts - _MARGIN_FRAMES, out=places[:, 0])
+        np.maximum(places[:, 1], ends + _MARGIN_FRAMES, out=places[:, 1])
     return path
 
 

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from stress.align.acoustic import PHONE_IDS, SILENCE_ID
+from stress.align.child_speech import changes_by
 from stress.lexicon.phones import PHONES, VOWELS
 
 # The consonants of each manner, from the lips backwards. A slash joins a voiceless and voiced pair.
@@ -23,11 +24,11 @@ _VOWEL_SPACE = {
     **{"AH": (1.7, 1.1), "ER": (1.3, 1.2), "AY": (2.6, 0.8), "AW": (2.7, 1.3), "AA": (2.9, 1.6)},
     **{"UW": (0, 1.7), "UH": (0.8, 1.7), "OW": (1.4, 2), "OY": (1.6, 1.8), "AO": (2.3, 2)},
 }
-# The phone aimed at, and the one said: fronting, stopping, gliding, and l or r as a vowel.
-_CHILD_ERRORS = (
-    "K T,G D,NG N,SH S,ZH Z,CH T,CH SH,CH S,JH D,JH Z,TH F,TH S,TH T,DH D,DH V,S T,S TH,Z D,F P,"
-    "V B,V W,R W,L W,L Y,L OW,L UW,R ER,R AH,ER AH,ER R,Y IY,W UW"
-)
+# The phone aimed at, and the one said. A change of voicing is near by its features alone.
+_CHILD_ERRORS = [
+    *changes_by("fronting", "stopping", "gliding", "deaffrication", "another fricative"),
+    *map(str.split, ("V W", "L OW", "L UW", "R ER", "R AH", "ER AH", "ER R", "Y IY", "W UW")),
+]
 _REDUCED = ("AH", "IH")
 _COMMON = ("AH", "IH", "IY", "N", "T", "S", "D", "R", "L")
 _RARE = ("OY", "UH", "AW", "ZH", "JH", "CH", "TH", "SH", "Y", "G", "NG")
@@ -46,8 +47,8 @@ def talk_frequencies() -> np.ndarray:
 def confusions() -> np.ndarray:
     """Return [aimed at, heard] probabilities. Each row sums to 1."""
     near = np.array([[_likeness(aimed, heard) for heard in PHONES] for aimed in PHONES])
-    for pair in _CHILD_ERRORS.split(","):
-        aimed, heard = (PHONE_IDS[phone] for phone in pair.split())
+    for pair in _CHILD_ERRORS:
+        aimed, heard = (PHONE_IDS[phone] for phone in pair)
         near[aimed, heard] = max(near[aimed, heard], 0.5)
     np.fill_diagonal(near, 0)
     near[SILENCE_ID, SILENCE_ID] = 1

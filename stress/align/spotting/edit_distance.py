@@ -99,7 +99,7 @@ def _phone_log_odds(heard: HeardPhones) -> np.ndarray:
     ratios = (heard.posteriors / talk_frequencies()) @ confusions().T
     # Vowels and consonants take turns in any talk, so doing so is no sign of a word.
     vowel = heard.posteriors[:, VOWEL_IDS].sum(axis=1)
-    after_vowel = np.append(0, vowel[:-1])
+    after_vowel = np.concatenate([[0], vowel[:-1]])
     expected = np.where(heard.pauses[:-1] < PAUSE, 0.6 - 0.45 * after_vowel, 0.2)
     share = talk_frequencies()[VOWEL_IDS].sum()
     in_talk = vowel * expected / share + (1 - vowel) * (1 - expected) / (1 - share)

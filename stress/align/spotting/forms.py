@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stress.align.acoustic import PHONE_IDS
+from stress.align.child_speech import changes_by
 from stress.align.word_graph import spoken_syllables
 from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import VOWELS
@@ -14,9 +15,10 @@ from stress.lexicon.phones import VOWELS
 # What each departure from the word costs, in nats.
 _DROPPED_SYLLABLE, _DOUBLED_SYLLABLE, _PROCESS = 2.5, 4.0, 1.5
 # A child who makes one of these errors tends to make it throughout a word.
-_FRONTING = {"K": "T", "G": "D", "NG": "N", "SH": "S", "ZH": "Z"}
-_STOPPING = {"F": "P", "V": "B", "S": "T", "Z": "D", "TH": "T", "DH": "D", "CH": "T", "JH": "D"}
-_GLIDING = {"R": "W", "L": "W"}
+# Where a consonant has two substitutes of one kind, the first is the usual one.
+_FRONTING, _STOPPING, _GLIDING = (
+    dict(reversed(changes_by(name))) for name in ("fronting", "stopping", "gliding")
+)
 _MOST_PRONUNCIATIONS = 6
 
 Syllables = tuple[tuple[str, ...], ...]
