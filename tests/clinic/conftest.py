@@ -135,19 +135,17 @@ def start():
         process.communicate()
 
 
+def _with_address(server):
+    address = re.search(r"http://\S+", server.stdout.readline())
+    assert address, server.stderr.read()
+    return server, address[0]
+
+
 @pytest.fixture
 def serve(start, tmp_path):
     """Starts a server on a free loopback port, and returns its process and address."""
-
-    def serve(*words):
-        process = start(
-            "serve", *words, "--out", tmp_path / "practice", "--port", 0, "--no-browser"
-        )
-        address = re.search(r"http://\S+", process.stdout.readline())
-        assert address, process.stderr.read()
-        return process, address[0]
-
-    return serve
+    options = "--out", tmp_path / "practice", "--port", 0, "--no-browser"
+    return lambda *words: _with_address(start("serve", *words, *options))
 
 
 @pytest.fixture
@@ -164,9 +162,6 @@ def review(start):
     """Starts a review of a folder, and returns its process and address."""
 
     def review(folder, port=0):
-        process = start("review", folder, "--port", port, "--no-browser")
-        address = re.search(r"http://\S+", process.stdout.readline())
-        assert address, process.stderr.read()
-        return process, address[0]
+        return _with_address(start("review", folder, "--port", port, "--no-browser"))
 
     return review

@@ -18,11 +18,6 @@ from stress.sound.audio import RATE, read_audio, write_wav
 TIMES = ("start", "end", "vowel_start", "vowel_end")
 
 
-@pytest.fixture(scope="module")
-def scorer():
-    return Scorer()
-
-
 @pytest.fixture(params=["synthetic", pytest.param("real", marks=pytest.mark.real_speech)])
 def spoken(request, say):
     """A word and its clean 16 kHz samples. Its edges are clear, so they should not move."""

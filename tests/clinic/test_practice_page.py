@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from stress.sound.audio import RATE, read_audio
-from tests.browsers import wait_until
+from tests.waiting import wait_until
 
 ANSWERED = "() => !/ready|opening|asking|listening|thinking|kept/.test(document.body.dataset.state)"
 

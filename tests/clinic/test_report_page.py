@@ -12,8 +12,8 @@ import soundfile
 from stress.clinic.clips import Clip
 from stress.clinic.ear import Ear
 from stress.sound.audio import RATE
-from tests.browsers import wait_until
 from tests.clinic.known_outcomes import course, outcome, write_reports
+from tests.waiting import wait_until
 
 HALF_A_SECOND = Clip(0.0, bytes(range(250)) * 32, {})
 LONG_PHASES = ("baseline before the summer holidays", "rapid syllable transition treatment")

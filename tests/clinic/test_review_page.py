@@ -11,8 +11,8 @@ from selenium.webdriver import ActionChains, Keys
 
 from stress.recipe.data.synthesiser import EspeakVoice
 from stress.sound.audio import RATE
-from tests.browsers import PATIENCE_SECONDS, wait_until
 from tests.clinic.conftest import Results
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 # Notes how long each sound is that the page starts to play.

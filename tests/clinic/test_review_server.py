@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from tests.browsers import wait_until
+from tests.waiting import wait_until
 
 
 class Server:

@@ -1,7 +1,6 @@
 import os
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -64,18 +63,6 @@ def spoken_corpus(tmp_path_factory):
             write_wav(corpus / speaker / f"{number}.wav", voice.say(text.split()))
             (corpus / speaker / f"{number}.txt").write_text(text)
     return corpus
-
-
-@pytest.fixture(scope="session")
-def wait_until():
-    def wait(condition, seconds=120):
-        deadline = time.monotonic() + seconds
-        while not (result := condition()):
-            assert time.monotonic() < deadline, "it never happened"
-            time.sleep(0.005)
-        return result
-
-    return wait
 
 
 @pytest.fixture(scope="session")

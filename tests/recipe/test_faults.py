@@ -9,6 +9,7 @@ import pytest
 
 from stress.recipe.data.synthesiser import EspeakVoice
 from stress.sound.audio import write_wav
+from tests.waiting import wait_until
 
 FOLDERS = ["data", "lexicon", "mfcc", "gmm", "ali", "features/shahin", "models/raw4", "results"]
 
@@ -36,12 +37,12 @@ def start(root):
 
 
 def test_a_run_killed_in_every_stage_resumes_to_the_same_result(
-    start, run_sh, plain_run, undisturbed, outcome, wait_until, tmp_path
+    start, run_sh, plain_run, undisturbed, outcome, tmp_path
 ):
     arguments, midway = (*plain_run, "--exp", tmp_path, "--nj", 2), 0
     for folder in (tmp_path / name for name in FOLDERS):
         run = start(*arguments)
-        wait_until(lambda run=run, f=folder: being_made(f) or f.exists() or run.poll())
+        wait_until(lambda run=run, f=folder: being_made(f) or f.exists() or run.poll(), every=0.005)
         assert not run.poll(), run.stderr.read()
         os.killpg(run.pid, signal.SIGKILL)
         run.communicate()
@@ -54,9 +55,9 @@ def test_a_run_killed_in_every_stage_resumes_to_the_same_result(
 
 
 @pytest.mark.parametrize("kind", [signal.SIGTERM, signal.SIGKILL])
-def test_killing_run_sh_alone_stops_its_step(start, run_sh, wait_until, tmp_path, kind):
+def test_killing_run_sh_alone_stops_its_step(start, run_sh, tmp_path, kind):
     run = start("--exp", tmp_path)
-    wait_until(lambda: being_made(tmp_path / "corpus"))
+    wait_until(lambda: being_made(tmp_path / "corpus"), every=0.005)
     run.send_signal(kind)
     assert "interrupted" in run.communicate()[1]
     assert not being_made(tmp_path / "corpus")

@@ -9,6 +9,7 @@ import pytest
 
 from stress.errors import LexstressError
 from stress.jobs import Jobs
+from tests.waiting import wait_until
 
 
 @pytest.mark.parametrize("nj", [1, 3])
@@ -65,7 +66,7 @@ def test_no_item_is_blamed_for_workers_that_cannot_start(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("fork", [False, True])
-def test_workers_end_with_a_killed_parent(tmp_path, wait_until, is_running, fork):
+def test_workers_end_with_a_killed_parent(tmp_path, is_running, fork):
     program = f"""
 import pathlib, time, stress.jobs
 stress.jobs.Jobs(2, pathlib.Path("."), fork={fork}).map("sleep", time.sleep, [3600, 3600])

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.waiting import wait_until
+
 CONFIGURATION = """
 ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
@@ -33,7 +35,7 @@ ON_SLURM = ("--cmd", "slurm", "--nj", 2, "--set", "slurm.poll_seconds = 0.1")
 
 
 @pytest.fixture(scope="module")
-def node(unshare, wait_until, tmp_path_factory):
+def node(unshare, tmp_path_factory):
     """The prefix that runs a command beside the cluster."""
     path = f"{os.environ['PATH']}:/usr/sbin"
     if os.geteuid() or not all(shutil.which(p, path=path) for p in ("slurmd", "munged", "ip")):
@@ -56,17 +58,17 @@ def node(unshare, wait_until, tmp_path_factory):
             "ip link set lo up && ip addr add 127.0.0.2/8 dev lo && touch $0 && exec sleep inf"
         )
         holder = daemon("env", f"PATH={path}", *unshare, "sh", "-c", network, home / "up")
-        wait_until((home / "up").exists, 30)
+        wait_until((home / "up").exists)
         inside = ["nsenter", f"--net=/proc/{holder.pid}/ns/net", "env", f"PATH={path}"]
         inside.append(f"SLURM_CONF={home}/slurm.conf")
         files = [f"--{name}-file={home}/munge.{name}" for name in ("key", "pid", "seed")]
         daemon(
             *inside, "munged", "--foreground", "--force", f"--socket={home}/munge.socket", *files
         )
-        wait_until((home / "munge.socket").exists, 30)
+        wait_until((home / "munge.socket").exists)
         daemon(*inside, "slurmctld", "-D")
         daemon(*inside, "slurmd", "-D")
-        wait_until(lambda: ask(inside, "sinfo", "--noheader", "--format=%t") == "idle", 60)
+        wait_until(lambda: ask(inside, "sinfo", "--noheader", "--format=%t") == "idle")
         stack.callback(ask, inside, "scancel", "--partition=all")
         yield inside
 
@@ -76,7 +78,7 @@ def ask(node, *command):
 
 
 def test_a_killed_job_is_reported_and_the_run_resumes_to_the_local_result(
-    node, run_sh, plain_run, undisturbed, outcome, wait_until, tmp_path
+    node, run_sh, plain_run, undisturbed, outcome, tmp_path
 ):
     arguments = (*plain_run, "--exp", tmp_path, *ON_SLURM)
     run_sh(*arguments, "--stop-stage", 1, prefix=node)
@@ -84,7 +86,7 @@ def test_a_killed_job_is_reported_and_the_run_resumes_to_the_local_result(
     waiting = ("--stage", 2, "--set", "slurm.setup = ['sleep 600']")
     with ThreadPoolExecutor() as background:
         run = background.submit(run_sh, *arguments, *waiting, prefix=node, fails=True)
-        job = wait_until(lambda: ask(node, "squeue", "-h", "-t", "R", "-o", "%i")).split()[0]
+        job = wait_until(lambda: ask(node, "squeue", "-h", "-t", "R", "-o", "%i"), 0.005).split()[0]
         ask(node, "scancel", job)
     assert f"Slurm job {job} was killed" in run.result()
     assert os.path.exists(re.search(r"log: (.*)\)", run.result())[1])  # noqa: PTH110

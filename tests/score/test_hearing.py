@@ -6,18 +6,12 @@ import numpy as np
 import pytest
 from scipy import linalg, signal
 
-from stress import Scorer
 from stress.lexicon.phones import Pronunciation
 from stress.recipe.data.synthesiser import EspeakVoice
 from stress.recipe.training.augment import alter, prosody
 from stress.recipe.training.augment.psola import SpokenWord
 from stress.score import reasons
 from stress.sound.audio import RATE, read_audio
-
-
-@pytest.fixture(scope="module")
-def scorer():
-    return Scorer()
 
 
 def scored(scorer, samples, text):

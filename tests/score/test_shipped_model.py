@@ -19,11 +19,6 @@ from stress.sound.audio import RATE, read_audio
 
 
 @pytest.fixture(scope="module")
-def scorer():
-    return Scorer()
-
-
-@pytest.fixture(scope="module")
 def banana(tmp_path_factory):
     from stress.recipe.data.synthesiser import EspeakVoice
 

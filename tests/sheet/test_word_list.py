@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from stress.clinic.letters import split_letters
 from stress.errors import LexstressError
-from stress.score.scorer import Scorer
 from stress.sheet.typed_list import read_typed_list
 from stress.sheet.word_list import MAX_WORDS, Prompt, read_checked_list, read_word_list
 
@@ -18,11 +17,6 @@ def listed(tmp_path):
         return path
 
     return write
-
-
-@pytest.fixture(scope="module")
-def scorer():
-    return Scorer()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What an earlier release stored still opens. The archive is never made again."""
+"""The models that earlier releases trained or shipped still score. No archive is made again."""
 
 import subprocess
 import zipfile
@@ -24,17 +24,19 @@ def test_a_model_trained_by_0_1_0_gives_the_result_that_it_gave_then(tmp_path):
     )
 
 
-def test_the_model_that_0_2_0_shipped_still_scores(root, tmp_path):
+def test_a_model_trained_by_0_3_0_gives_the_result_that_it_gave_then(written_by_0_3_0):
+    text = "the giraffe and a monkey"
+    scorer = Scorer(written_by_0_3_0 / "exp/models/raw4")
+    giraffe = scorer.score(EspeakVoice("f3").say(text.split()), text, sample_rate=RATE).words[1]
+    assert (giraffe.verdict, giraffe.heard) == ("correct", "WS")
+    found = [value for s in giraffe.syllables for value in (s.vowel_start, s.p_strong)]
+    assert found == pytest.approx([0.397, 0.312, 0.65, 0.537], abs=0.02)
+
+
+@pytest.mark.parametrize("commit", ["abcbd2e", "c1ef5a6"], ids=["0.2.0", "0.3.0"])
+def test_a_model_that_was_shipped_still_scores(root, tmp_path, commit):
     """It has the network aligner and the whole-word classifier. Git's history holds it."""
-    command = [
-        "git",
-        "-C",
-        root,
-        "archive",
-        "--output",
-        tmp_path / "old.zip",
-        "abcbd2e:stress/model",
-    ]
+    command = ["git", "-C", root, "archive", "-o", tmp_path / "old.zip", f"{commit}:stress/model"]
     if subprocess.run(command, capture_output=True).returncode:
         pytest.skip("this copy of the repository has no history")
     with zipfile.ZipFile(tmp_path / "old.zip") as archive:
