@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from stress.lexicon.phones import STOPS
 from stress.sound.audio import RATE
 from stress.sound.pitch import pitch_tracks
 from stress.sound.recording import Recording
-from stress.sound.spectrum import HOP, STEP
+from stress.sound.spectrum import HOP, STEP, variances, whole_hops
 
 NOTICEABLE_GAP_MS = 100
 _LONGEST_CLOSURE = 0.150  # seconds; a stop that is silent for longer hides a pause
@@ -62,22 +63,23 @@ def measure_syllables(recording: Recording, word: AlignedWord) -> dict[int, Syll
     tracks = pitch_tracks(recording, [syllable.vowel_span for syllable in word.syllables])
     measured: dict[int, SyllableMeasures] = {}
     before = None
-    for syllable, hertz in zip(word.syllables, tracks, strict=True):
+    for syllable, track in zip(word.syllables, tracks, strict=True):
         duration = syllable.vowel_end - syllable.vowel_start
-        decibels = level[_frames(*syllable.vowel_span, len(level))]
-        voiced = hertz[hertz > 0]
-        peak = float(decibels.max())
+        # A vowel has so few frames that lists are faster than arrays.
+        decibels = level[_frame_range(*syllable.vowel_span, len(level))].tolist()
+        voiced = [hertz for hertz in track.tolist() if hertz > 0]
+        peak = max(decibels)
         gap = closure = None
         if before:
             quiet = min(peak, measured[before.index].peak_db) - _SILENCE_DB
             gap, closure = _juncture(recording, before, syllable, quiet)
-        pressure = 10 ** (decibels / 20) * math.sqrt(_HEARING_THRESHOLD)
+        pressure = fmean([10 ** (db / 20) for db in decibels]) * math.sqrt(_HEARING_THRESHOLD)
         measured[syllable.index] = SyllableMeasures(
             vowel_ms=1000 * duration,
             peak_db=peak,
-            peak_f0_hz=float(voiced.max()) if len(voiced) else None,
-            amplitude_area=float(pressure.sum()) / len(pressure) * 1000 * duration,
-            frequency_area=float(voiced.sum()) / len(voiced) * duration if len(voiced) else None,
+            peak_f0_hz=max(voiced, default=None),
+            amplitude_area=pressure * 1000 * duration,
+            frequency_area=fmean(voiced) * duration if voiced else None,
             gap_before_ms=gap,
             closure_before_ms=closure,
         )
@@ -128,7 +130,7 @@ def contrast(pattern: str) -> tuple[int, int] | None:
 def intensity(recording: Recording) -> np.ndarray:
     """Praat's intensity contour at the recording's own level, in dB for each 10 ms frame."""
     # Weighting each hop by each part of the window costs a seventh of weighting every frame.
-    hops = _hops(recording.samples)
+    hops = whole_hops(recording.samples)
     blocks = (hops[i : i + _BLOCK_HOPS] for i in range(0, len(hops), _BLOCK_HOPS))
     edge = np.zeros((_WINDOW_HOPS // 2, _WINDOW_HOPS), np.float32)
     parts = np.concatenate([edge, *(np.square(block) @ _window().T for block in blocks), edge])
@@ -138,12 +140,8 @@ def intensity(recording: Recording) -> np.ndarray:
 
 def _silent_seconds(recording: Recording, phone: Phone, quiet: float) -> float:
     """By the level of each 10 ms alone: the smooth contour would blur the edges of a silence."""
-    hops = _hops(recording.samples[round(phone.start * RATE) : round(phone.end * RATE)])
-    return STEP * int(np.count_nonzero(_decibels(recording, hops.var(axis=1)) < quiet))
-
-
-def _hops(samples: np.ndarray) -> np.ndarray:
-    return samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
+    hops = whole_hops(recording.samples[round(phone.start * RATE) : round(phone.end * RATE)])
+    return STEP * int(np.count_nonzero(_decibels(recording, variances(hops)) < quiet))
 
 
 def _decibels(recording: Recording, power: np.ndarray) -> np.ndarray:
@@ -157,7 +155,7 @@ def _window() -> np.ndarray:
     return padded.reshape(_WINDOW_HOPS, HOP).astype(np.float32)
 
 
-def _frames(start: float, end: float, count: int) -> slice:
+def _frame_range(start: float, end: float, count: int) -> slice:
     first = min(max(round(start / STEP), 0), count - 1)
     return slice(first, max(round(end / STEP), first + 1))
 

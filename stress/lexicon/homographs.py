@@ -16,12 +16,13 @@ torment transfer transform transplant transport update upgrade uplift upset
 HOMOGRAPHS = frozenset(_HOMOGRAPHS.split())
 # These have their second meaning only as an adjective, which takes no ending.
 _ADJECTIVES = frozenset(["absent", "august", "complex", "frequent", "invalid", "minute", "perfect"])
+_WITH_ENDINGS = HOMOGRAPHS - _ADJECTIVES
 
 
 def is_homograph(key: str) -> bool:
     """Whether a lower-case word is a stress homograph, or one with -s: *records*, *allies*."""
     stems = {key.removesuffix("s"), key.removesuffix("es"), key.removesuffix("ies") + "y"}
-    return key in HOMOGRAPHS or bool(stems & (HOMOGRAPHS - _ADJECTIVES))
+    return key in HOMOGRAPHS or bool(stems & _WITH_ENDINGS)
 
 
 def with_both_readings(patterns: list[str]) -> list[str]:

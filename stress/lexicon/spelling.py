@@ -26,7 +26,6 @@ _ATTACHED_NOTE = re.compile(
 _LONGEST_NUMBER = 12  # digits; longer ones are read one by one
 
 
-@lru_cache(maxsize=1 << 16)
 def plain(token: str) -> str:
     """Return a token in lower case, with plain apostrophes and hyphens and no accents."""
     letters = unicodedata.normalize("NFKD", token.translate(_PLAIN_MARKS)).casefold()
@@ -34,6 +33,7 @@ def plain(token: str) -> str:
     return re.sub("[ˈˌ]", "", visible.translate(_LETTERS))
 
 
+@lru_cache(maxsize=1 << 16)
 def lexicon_key(token: str) -> str:
     """Return the form under which a token is listed: plain letters, less the marks around it."""
     key = re.sub(r"^[^\w$£€]+|[^\w%]+$", "", plain(token))

@@ -6,6 +6,7 @@ says where each entry came from. A word whose lines differ between the two has b
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path
 
 from stress.files import read_text
@@ -35,13 +36,17 @@ def edited_lines(folder: Path) -> str:
 
     In a folder that stage 1 did not make, that is the whole file.
     """
-    if not (folder / LEXICON).exists():
-        return ""
-    lines = [line.split() for line in read_text(folder / LEXICON).split("\n")]
+    files = folder / LEXICON, folder / SYLLABLES
+    return _edited(*(read_text(file) if file.exists() else "" for file in files))
+
+
+@lru_cache(maxsize=1)  # Every shard of a stage asks, and a large vocabulary takes a second.
+def _edited(lexicon: str, syllables: str) -> str:
+    lines = [line.split() for line in lexicon.split("\n")]
     listed = defaultdict(list)
     for fields in filter(None, lines):
         listed[_key(fields)].append(fields[1:])
-    written = _as_written(folder)
+    written = _as_written(syllables)
     unedited = {key for key, phones in listed.items() if written.get(key) == phones}
     return "\n".join(" ".join(f) if f and _key(f) not in unedited else "" for f in lines)
 
@@ -51,13 +56,12 @@ def _key(fields: list[str]) -> str:
     return re.sub(r"\(\d+\)$", "", fields[0].lower())
 
 
-def _as_written(folder: Path) -> dict[str, list[list[str]]]:
+def _as_written(listing: str) -> dict[str, list[list[str]]]:
     """Return the phones of each entry that stage 1 took from a dictionary or guessed."""
     written = defaultdict(list)
-    if (folder / SYLLABLES).exists():
-        for line in read_text(folder / SYLLABLES).split("\n"):
-            if len(fields := line.split("\t")) == 4 and fields[1] != EDITED:
-                key, _, stress, phones = fields
-                syllables = tuple(tuple(syllable.split()) for syllable in phones.split(" . "))
-                written[key].append(str(Pronunciation(syllables, stress)).split())
+    for line in listing.split("\n"):
+        if len(fields := line.split("\t")) == 4 and fields[1] != EDITED:
+            key, _, stress, phones = fields
+            syllables = tuple(tuple(syllable.split()) for syllable in phones.split(" . "))
+            written[key].append(str(Pronunciation(syllables, stress)).split())
     return written

@@ -22,6 +22,7 @@ GUESSED_STRESS = (
 )
 # Capitals that end just before the last consonant and e, or begin there, give the e a syllable.
 _SOUNDED_E = re.compile(r"([AEIOU][RH]?[^\WA-Zaeiou]{1,2}e|[a-z][^\Wa-zAEIOU]{1,2}E)\W*$")
+_PATTERN_NOTE = re.compile(r"[(\[]([SsWw-]{2,})[)\]]")
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,7 @@ def _word_pattern(typed: str, word: Word) -> str:
 
 def _patterns_in_text(words: list[Word]) -> list[str]:
     """Return each word's pattern from a note after it, as in `record (WS)`, or else ""."""
-    notes = [re.fullmatch(r"[(\[]([SsWw-]{2,})[)\]]", word.text) for word in words[1:]]
+    notes = [_PATTERN_NOTE.fullmatch(word.text) for word in words[1:]]
     return [(note and read_pattern(note[1])) or "" for note in [*notes, None]][: len(words)]
 
 

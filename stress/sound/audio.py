@@ -93,7 +93,7 @@ def decode(
         if stored := plain_wav_samples(file):
             if min(stop, len(stored) / RATE) - start > max_seconds:
                 raise _too_long(max_seconds)
-            audio = _joined(_stored(file, stored, start), start, stop, max_seconds)
+            audio = _placed(_stored(file, stored, start), start, stop, max_seconds)
             return replace(audio, file_duration=len(stored) / RATE)
 
         from stress.sound import ffmpeg  # slow to load
@@ -105,7 +105,7 @@ def decode(
                 with path.open("rb") as again, ffmpeg.opened(again) as spare:
                     if spare.reaches(start + max_seconds):
                         raise _too_long(max_seconds)
-            audio = _joined(track.blocks(start, stop), start, stop, max_seconds)
+            audio = _placed(track.blocks(start, stop), start, stop, max_seconds)
         if audio.file_duration >= stop:
             return replace(audio, file_duration=max(audio.file_duration, stated or 0))
         if audio.damage and (audio.damage[-1].end == inf or not track.timed):
@@ -150,7 +150,7 @@ def array_audio(samples: np.ndarray, sample_rate: int) -> Audio:
         from stress.sound.ffmpeg import at_our_rate
 
         channels = np.stack([at_our_rate(channel.copy(), sample_rate) for channel in channels])
-    return _joined([channels.T], 0, inf, MAX_SECONDS)
+    return _placed([channels.T], 0, inf, MAX_SECONDS)
 
 
 def write_wav(target: Path | BinaryIO, samples: np.ndarray) -> None:
@@ -190,7 +190,7 @@ def _stored(file: BufferedReader, positions: range, start: float) -> Iterator[np
         yield from_pcm(np.frombuffer(block, "<i2")[:, None])
 
 
-def _joined(
+def _placed(
     blocks: Iterable[np.ndarray | Gap], start: float, end: float, max_seconds: float
 ) -> Audio:
     """Put blocks (samples, channels) in their places, and keep what lies between two times."""

@@ -19,7 +19,7 @@ def decimated(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
 
     The sound is mirrored at both ends, as FFmpeg does it.
     """
-    waiting = None
+    waiting = None  # the samples not yet used up. The last of them wait to be mirrored.
     for block in blocks:
         if waiting is None:
             waiting = np.pad(block, ((0, 0), (_REACH, 0)), "reflect")
@@ -28,9 +28,9 @@ def decimated(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
         yield ready
         waiting = np.concatenate([waiting[:, _FACTOR * ready.shape[1] :], block], axis=1)
     if waiting is not None:
-        left = round((waiting.shape[1] - _REACH) / _FACTOR)
+        remaining = round((waiting.shape[1] - _REACH) / _FACTOR)
         padded = np.pad(waiting, ((0, 0), (0, _ROW * (_LATER_ROWS + 1))), "symmetric")
-        yield _filtered(padded)[:, :left]
+        yield _filtered(padded)[:, :remaining]
 
 
 def _filtered(samples: np.ndarray) -> np.ndarray:

@@ -201,7 +201,10 @@ def _resampled(frames: Iterable[av.AudioFrame], layout: av.AudioLayout) -> Itera
 def _joined(items: Iterable[av.AudioFrame | Gap]) -> Iterator[av.AudioFrame | Gap]:
     """Join the frames that follow one another, and agree in form, into fewer and longer ones."""
     for form, run in groupby(items, _form):
-        yield from run if form is None else _joined_frames(cast(Iterator[av.AudioFrame], run))
+        if form is None:
+            yield from run
+        else:
+            yield from _joined_frames(cast(Iterator[av.AudioFrame], run))
 
 
 def _joined_frames(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:

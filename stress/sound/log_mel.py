@@ -8,14 +8,14 @@ import numpy as np
 
 from stress.sound.audio import RATE
 from stress.sound.recording import Recording
-from stress.sound.spectrum import HOP, WINDOW, framed, hann, power, stretches
+from stress.sound.spectrum import BLOCK, HOP, WINDOW, framed, hann, power, stretches
 
 BANDS = 80
 ABOVE_RUMBLE = slice(2, BANDS)
 VOICE_BANDS = slice(4, 45)  # 150 Hz to 2 kHz, where a vowel has its power
 _FLOOR = 1e-7  # Whisper's 80 dB range, below speech at the standard level
 _LAST_STEADY_BAND = 76  # it ends at 7.1 kHz
-_BLOCK = 1000  # frames at a time, so that memory stays flat on a long recording
+_LONG_BLOCK = 1000  # frames at a time, so that memory stays flat on a long recording
 _MOST_KEPT_FRAMES = 30_000  # five minutes, whose band powers take 10 MB
 
 
@@ -37,7 +37,7 @@ def frame_grid(recording: Recording) -> FrameGrid:
     vowel durations. No frame moves by more than half a step.
     """
     weight = moment = 0.0
-    places = np.arange(_BLOCK * HOP, dtype=np.float32)
+    places = np.arange(_LONG_BLOCK * HOP, dtype=np.float32)
     for start in range(0, len(recording.samples), len(places)):
         loudness = np.square(np.square(recording.samples[start : start + len(places)]))
         own = float(loudness.sum())
@@ -51,9 +51,13 @@ def log_mel(recording: Recording) -> np.ndarray:
     """Return [frames, BANDS] on the recording's `frame_grid`."""
     parts = stretches(recording.samples, recording.shared(frame_grid).delay)
     spectra = (power(framed(part), hann(WINDOW), WINDOW) for part in parts)
-    return np.concatenate(
-        [np.log10((block @ _filters()).clip(_FLOOR, np.inf)) / 4 + 1 for block in spectra]
-    )
+    mel = np.empty((recording.frames, BANDS), np.float32)
+    for start, spectrum in zip(range(0, len(mel), BLOCK), spectra, strict=True):
+        block = np.matmul(spectrum, _filters(), out=mel[start : start + BLOCK])
+        np.log10(block.clip(_FLOOR, np.inf, out=block), out=block)
+        block /= 4
+        block += 1
+    return mel
 
 
 def band_levels(recording: Recording, *ranges: slice) -> np.ndarray:
@@ -77,8 +81,8 @@ def _levels(band_powers: Iterable[np.ndarray], ranges: Sequence[slice]) -> np.nd
 
 def _band_powers(mel: np.ndarray) -> Iterator[np.ndarray]:
     """Undo the logarithm, a block of frames at a time. The powers come out 40 dB too high."""
-    for start in range(0, len(mel), _BLOCK):
-        yield np.exp(mel[start : start + _BLOCK] * np.float32(4 * np.log(10)))
+    for start in range(0, len(mel), _LONG_BLOCK):
+        yield np.exp(mel[start : start + _LONG_BLOCK] * np.float32(4 * np.log(10)))
 
 
 def _kept_band_powers(recording: Recording) -> list[np.ndarray]:

@@ -7,6 +7,7 @@ defaults, a clear pitch is followed up to 1,200 Hz.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -124,18 +125,31 @@ def _candidates(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _best_path(hertz: np.ndarray, strength: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Each frame's column on its span's best path. The spans go forward side by side."""
-    octaves = np.nan_to_num(np.log2(hertz, dtype=np.float32))
-    # [frame, its candidate, the candidate of the frame before]
-    moves = np.abs(octaves[:, :, None] - np.roll(octaves, 1, axis=0)[:, None]) * -_JUMP_COST
-    moves[:, 0] = moves[:, :, 0] = -_VOICING_CHANGE_COST
-    moves[:, 0, 0] = 0
-    starts = starts_of(counts)
-    steps = [starts[counts > step] + step for step in range(1, counts.max())]
-    best = strength.copy()
-    for rows in steps:
-        best[rows] += (moves[rows] + best[rows - 1, None]).max(axis=2)
-    earlier = (moves + np.roll(best, 1, axis=0)[:, None]).argmax(axis=2)
-    path = best.argmax(axis=1)
-    for rows in reversed(steps):
-        path[rows - 1] = earlier[rows, path[rows]]
+    # The frames are put in order of their place in their span, and then longest span first. So
+    # each step is a slice, and the frames before its own are the first ones of the step before.
+    longest_first = np.argsort(-counts)
+    places = np.arange(counts.max())[:, None]
+    inside = places < counts[longest_first]
+    frames = (starts_of(counts)[longest_first] + places)[inside]
+    sizes = inside.sum(axis=1).tolist()
+    starts = list(accumulate(sizes, initial=0))
+    steps = [
+        (slice(before, before + size), slice(start, start + size))
+        for (before, start), size in zip(pairwise(starts), sizes[1:], strict=False)
+    ]
+    # [the candidate of the frame before, frame, its own candidate]
+    octaves = np.log2(hertz, dtype=np.float32)
+    octaves[np.isnan(octaves)] = 0
+    moves = np.abs(octaves[frames] - octaves[frames - 1].T[:, :, None]) * -_JUMP_COST
+    moves[0] = moves[:, :, 0] = -_VOICING_CHANGE_COST
+    moves[0, :, 0] = 0
+    moves, best = moves.astype(float), strength[frames]
+    for before, now in steps:
+        moves[:, now] += best[before].T[:, :, None]
+        best[now] += moves[:, now].max(axis=0)
+    rows, columns = np.arange(len(frames)), best.argmax(axis=1)
+    for before, now in reversed(steps):
+        columns[before] = moves[:, rows[now], columns[now]].argmax(axis=0)
+    path = np.empty_like(columns)
+    path[frames] = columns
     return path

@@ -8,7 +8,7 @@ import numpy as np
 
 from stress.errors import LexstressError
 from stress.sound.audio import RATE, Audio, Damage
-from stress.sound.spectrum import BLOCK, HOP, frame_count
+from stress.sound.spectrum import BLOCK, frame_count, variances, whole_hops
 
 SPEECH_RMS = 0.1
 T = TypeVar("T")
@@ -71,7 +71,9 @@ class Recording:
     @property
     def original(self) -> np.ndarray:
         """The samples at the file's own level. They are not kept, since an hour takes 230 MB."""
-        return self.samples / np.float32(self.gain) + self._dc_offset
+        original = self.samples / np.float32(self.gain)
+        original += self._dc_offset
+        return original
 
     def shared(self, compute: Callable[["Recording"], T]) -> T:
         """Return `compute(self)`, worked out once however many steps ask for it."""
@@ -81,11 +83,10 @@ class Recording:
 
 
 def _gain(samples: np.ndarray) -> float:
-    hops = samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
+    hops = whole_hops(samples)
     if not len(hops):
         return 1.0
     blocks = (hops[start : start + BLOCK] for start in range(0, len(hops), BLOCK))
-    varying = (block - np.einsum("ij->i", block)[:, None] / HOP for block in blocks)
-    energy = np.concatenate([np.vecdot(block, block) for block in varying]) / HOP
+    energy = np.concatenate([variances(block) for block in blocks])
     loudest = float(np.convolve(energy, np.full(10, 0.1)).max())
     return SPEECH_RMS / loudest**0.5 if loudest > 1e-16 else 1.0

@@ -17,6 +17,18 @@ def frame_count(samples: int) -> int:
     return max(1, (samples + HOP // 2) // HOP)
 
 
+def whole_hops(samples: np.ndarray) -> np.ndarray:
+    """Return the samples as a row for each 10 ms, less any that are left over."""
+    return samples[: len(samples) // HOP * HOP].reshape(-1, HOP)
+
+
+def variances(hops: np.ndarray) -> np.ndarray:
+    """Return the power of each of `whole_hops` about its own mean, faster than `var` does."""
+    varying = hops - np.einsum("ij->i", hops)[:, None] / HOP
+    power: np.ndarray = np.vecdot(varying, varying) / HOP
+    return power
+
+
 def stretches(samples: np.ndarray, delay: int = 0) -> Iterator[np.ndarray]:
     """Yield the samples under each block of frames.
 
