@@ -85,8 +85,10 @@ def word_evidence(path: StatePath, phone_log_likelihoods: np.ndarray) -> np.ndar
     first_node, end_node = path.word_nodes.T
     added = np.array([bool(place and place.syllable == ADDED) for _, _, place in path.nodes])
     inside = np.flatnonzero(path.words != NO_WORD)
+    firsts = np.flatnonzero(np.diff(path.words[inside], prepend=NO_WORD))
+    # An added syllable's phones are not the word's own, so they weigh nothing.
     every, vowels, consonants, frames = (
-        _WordSums(weights * ~added, inside, inside.searchsorted(first_node))
+        _WordSums(weights * ~added, inside, firsts)
         for weights in (1, is_vowel(phones), ~is_vowel(phones), lengths)
     )
     written = [p.pronunciation for node in first_node.tolist() if (p := path.nodes[node].place)]
@@ -139,7 +141,7 @@ def word_evidence(path: StatePath, phone_log_likelihoods: np.ndarray) -> np.ndar
 
 
 class _WordSums:
-    """Sums up, word by word, a value that every node has.
+    """Sums up, word by word, a value that every node has, with a weight for each node.
 
     `inside` lists the nodes that belong to words, and `firsts` is where each word begins in it.
     """

@@ -30,7 +30,7 @@ def _holds_a_vowel(phone_log_likelihoods: np.ndarray) -> bool:
     above_silence = (
         phone_log_likelihoods[:, VOWEL_IDS] > phone_log_likelihoods[:, SILENCE_ID, 1, None, None]
     )
-    vowel = above_silence.reshape(len(phone_log_likelihoods), -1).any(axis=1)
+    vowel = np.count_nonzero(above_silence, axis=(1, 2)) > 0
     return holds_a_run(vowel, _SHORTEST_SPEECH)
 
 

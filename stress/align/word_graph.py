@@ -140,7 +140,7 @@ class _Builder:
         return [(len(self.nodes) - 1, 0.0)]
 
     def gap(self, exits: Exits) -> Exits:
-        """Before, between and after words: silence and other sound, in any order, or nothing."""
+        """Add what may lie between words: silence and other sound, in any order, or nothing."""
         silence = self._add(exits, self.costs.pause, _SILENCE)
         other = self._add(exits + silence, self.costs.other_sound, OTHER_NODE)
         if silence and other:
@@ -148,7 +148,7 @@ class _Builder:
         return exits + silence + other
 
     def noise(self, exits: Exits) -> Exits:
-        """The text says that there is a laugh or a noise here, so it costs nothing to begin."""
+        """Add a laugh or a noise. The text says that it is there, so it costs nothing to begin."""
         return self.gap(exits + self._add(exits, 0, OTHER_NODE))
 
     def word(self, exits: Exits, pronunciation: Pronunciation, reward: float) -> Exits:
