@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from stress.align.aligner import Aligner
-from stress.align.alignment import AlignedWord, Alignment
+from stress.align.alignment import Alignment
 from stress.align.encoder import Encoder
 from stress.align.network import NetworkModel
 from stress.classify.features.prominence import prominence_features
@@ -35,12 +35,15 @@ class WholeWordClassifier:
         """Return [syllables, 3]: P(zero), P(primary) and P(secondary)."""
         heard = []
         for first in range(0, len(alignment), _WORDS_AT_A_TIME):
-            heard += self._hear_words(recording, alignment[first : first + _WORDS_AT_A_TIME])
+            words = alignment[first : first + _WORDS_AT_A_TIME]
+            heard += self.from_features(prominence_features(recording, self._encoder, words), words)
         return np.concatenate(heard)
 
-    def _hear_words(self, recording: Recording, words: list[AlignedWord]) -> list[np.ndarray]:
-        """Words of the same length go through the network together, so that none needs padding."""
-        features = prominence_features(recording, self._encoder, words)
+    def from_features(self, features: Sequence[np.ndarray], words: Alignment) -> list[np.ndarray]:
+        """Return each word's rows of `hear`, given its `prominence_features`.
+
+        Words of the same length go through the network together, so that none needs padding.
+        """
         heard = {}
         for group in by_length(features):
             batch = np.stack([features[i][:, : self._network.input_width] for i in group])

@@ -53,6 +53,11 @@ def prominence_features(
     return [rows[start:end] for start, end in pairwise(ends)]
 
 
+def heard_layers(states: np.ndarray) -> np.ndarray:
+    """Return [states, columns]: the layers that a classifier reads, side by side."""
+    return states[:, _LAYERS].reshape(len(states), -1)
+
+
 def _mean_state(encoding: Encoding, first: int, last: int) -> np.ndarray:
     window = encoding.window_at(first, last)
     rows = np.arange(first - window.start, last - window.start) // STRIDE

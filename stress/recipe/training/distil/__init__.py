@@ -1,0 +1,1 @@
+"""Teaching a small, quick model to hear running speech as the full model does."""
