@@ -15,7 +15,7 @@ Batch = TypeVar("Batch")
 Network = TypeVar("Network", bound=nn.Module)
 _log = logging.getLogger(__name__)
 _CHOICES = {
-    "optimizer": ("sgd", "adamw"),
+    "optimizer": ("sgd", "adamw", "muon"),
     "decay": ("halving", "cosine", "constant"),
     "device": ("auto", "cpu", "cuda"),
 }
@@ -98,10 +98,11 @@ def train(
     back there for `validate`, for `after_epoch` and at the end.
     """
     device = schedule.torch_device
-    optimizer = _optimizer(network, schedule)
+    optimizers = _optimizers(network, schedule)
 
     def set_scale(scale: float) -> None:
-        optimizer.param_groups[0]["lr"] = schedule.learning_rate * scale
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = schedule.learning_rate * scale
 
     history: list[Epoch] = []
     best, best_error, waited, scale = _weights(network), math.inf, 0, 1.0
@@ -115,11 +116,12 @@ def train(
                 set_scale(scale)
             with torch.autocast(device.type, torch.bfloat16, enabled=schedule.bfloat16):
                 value = loss(network, on_device(batch, device))
-            optimizer.zero_grad()
+            network.zero_grad()
             value.backward()
             if schedule.clip_norm:
                 nn.utils.clip_grad_norm_(network.parameters(), schedule.clip_norm)
-            optimizer.step()
+            for optimizer in optimizers:
+                optimizer.step()
             total, steps = total + value.item(), steps + 1
 
         network.cpu().eval()
@@ -141,7 +143,8 @@ def train(
             if schedule.learning_rate * scale < schedule.min_learning_rate:
                 break
             network.load_state_dict(best)
-            optimizer.state.clear()
+            for optimizer in optimizers:
+                optimizer.state.clear()
             set_scale(scale)
 
     if best_error < math.inf:
@@ -161,11 +164,18 @@ def on_device(batch: Any, device: torch.device) -> Any:
     return type(batch)(*parts) if hasattr(batch, "_fields") else type(batch)(parts)
 
 
-def _optimizer(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
-    weights, rate, decay = network.parameters(), schedule.learning_rate, schedule.weight_decay
+def _optimizers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    weights, rate, decay = list(network.parameters()), schedule.learning_rate, schedule.weight_decay
+    if schedule.optimizer == "sgd":
+        return [torch.optim.SGD(weights, rate, schedule.momentum, weight_decay=decay, fused=True)]
     if schedule.optimizer == "adamw":
-        return torch.optim.AdamW(weights, rate, weight_decay=decay, fused=True)
-    return torch.optim.SGD(weights, rate, schedule.momentum, weight_decay=decay, fused=True)
+        return [torch.optim.AdamW(weights, rate, weight_decay=decay, fused=True)]
+    # Muon needs fewer steps than AdamW, but it can only train matrices.
+    matrices, others = [w for w in weights if w.ndim == 2], [w for w in weights if w.ndim != 2]
+    return [
+        torch.optim.Muon(matrices, rate, decay, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, rate, weight_decay=0, fused=True),
+    ]
 
 
 def _cosine(progress: float, warmup: float) -> float:

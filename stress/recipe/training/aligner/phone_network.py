@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from stress.align.acoustic import STATES
 from stress.align.aligner import Aligner, Description
@@ -21,6 +20,7 @@ from stress.errors import LexstressError
 from stress.jobs import Jobs
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import PHONES
+from stress.recipe.training.aligner.blocks import Block, with_neighbours
 from stress.recipe.training.aligner.clips import LabelledSpeech, altered_clips
 from stress.recipe.training.aligner.whisper import build_encoder, download_weights
 from stress.recipe.training.export import export_onnx, quantise
@@ -45,10 +45,10 @@ class PhoneNetwork(nn.Module):
         super().__init__()
         fine = width * 2 // 3
         self.project = nn.Linear(state_size, width)
-        self.coarse = nn.ModuleList([_Block(width), _Block(width)])
+        self.coarse = nn.ModuleList([Block(width), Block(width)])
         self.upsample = nn.Linear(width, STRIDE * fine)
         self.spectrum = nn.Linear(3 * BANDS, fine)
-        self.fine = nn.ModuleList([_Block(fine), _Block(fine)])
+        self.fine = nn.ModuleList([Block(fine), Block(fine)])
         self.output = nn.Linear(fine, len(PHONES) * STATES)
 
     def logits(self, chosen_layers: Tensor, mel: Tensor) -> Tensor:
@@ -56,7 +56,7 @@ class PhoneNetwork(nn.Module):
         for block in self.coarse:
             hidden = block(hidden)
         hidden = self.upsample(hidden).reshape(mel.shape[0], mel.shape[1], -1)
-        hidden = hidden + self.spectrum(_with_neighbours(mel * 3))
+        hidden = hidden + self.spectrum(with_neighbours(mel * 3))
         for block in self.fine:
             hidden = block(hidden)
         return self.output(hidden)
@@ -65,21 +65,6 @@ class PhoneNetwork(nn.Module):
         chosen = torch.cat([states[:, :, layer] for layer in PHONE_LAYERS], dim=2)
         limit = 127 / _BYTE_SCALE
         return self.logits(chosen.clamp(-limit, limit), mel).log_softmax(dim=-1)
-
-
-class _Block(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(width)
-        self.mix = nn.Linear(3 * width, width)
-
-    def forward(self, hidden: Tensor) -> Tensor:
-        return hidden + self.mix(_with_neighbours(functional.relu(self.norm(hidden))))
-
-
-def _with_neighbours(frames: Tensor) -> Tensor:
-    padded = torch.cat([frames[:, :1], frames, frames[:, -1:]], dim=1)
-    return torch.cat([padded[:, :-2], frames, padded[:, 2:]], dim=2)
 
 
 def train_network(

@@ -1,0 +1,69 @@
+"""The quick model's encoder and phone network. They are called as the full model's are."""
+
+import torch
+from torch import Tensor, nn
+
+from stress.align.acoustic import STATES
+from stress.align.encoder import STRIDE
+from stress.lexicon.phones import PHONES
+from stress.recipe.training.aligner.blocks import Block
+from stress.recipe.training.distil.lessons import without_tone
+from stress.sound.log_mel import BANDS
+
+_MEL_GAIN = 3  # brings a log-mel spectrum to about unit spread
+_COARSE_REACHES = (1, 2, 1, 3)
+
+
+class QuickEncoder(nn.Module):
+    """Convolutions that hear about 0.4 s on each side. Most run at half the rate of the states."""
+
+    def __init__(self, width: int, coarse_width: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(STRIDE * BANDS, width)
+        self.early = nn.Sequential(Block(width), Block(width))
+        self.down = nn.Linear(2 * width, coarse_width)
+        self.coarse = nn.Sequential(*(Block(coarse_width, reach) for reach in _COARSE_REACHES))
+        self.up = nn.Sequential(nn.LayerNorm(coarse_width), nn.Linear(coarse_width, 3 * width))
+        self.late = Block(width)
+        self.cues = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width))
+
+    def layers(self, mel: Tensor) -> tuple[Tensor, Tensor]:
+        """Return two [batch, states, width] layers: one for phones, and the cues to stress."""
+        hidden = self.early(self.first(_in_pairs(mel * _MEL_GAIN)))
+        coarse = self.up(self.coarse(self.down(_in_pairs(torch.cat([hidden, hidden[:, -1:]], 1)))))
+        first, second, context = coarse.chunk(3, dim=2)
+        states = hidden.shape[1]
+        hidden = self.late(hidden + _interleaved(first, second)[:, :states])
+        return hidden, self.cues(hidden) + _interleaved(context, context)[:, :states]
+
+    def forward(self, mel: Tensor) -> Tensor:
+        """Return [frames / STRIDE, 2, width] for one window's [frames, BANDS]."""
+        return torch.stack(self.layers(without_tone(mel)[None]), dim=2)[0]
+
+
+class QuickPhoneNetwork(nn.Module):
+    """The encoder says which phone it is, every 20 ms. The spectrum says when, every 10."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        fine = width // 2
+        self.upsample = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, STRIDE * fine))
+        self.spectrum = nn.Linear(BANDS, fine)
+        self.fine = Block(fine)
+        self.output = nn.Linear(fine, len(PHONES) * STATES)
+
+    def logits(self, layer: Tensor, mel: Tensor) -> Tensor:
+        hidden = self.upsample(layer).reshape(mel.shape[0], mel.shape[1], -1)
+        return self.output(self.fine(hidden + self.spectrum(mel * _MEL_GAIN)))
+
+    def forward(self, states: Tensor, mel: Tensor) -> Tensor:
+        return self.logits(states[:, :, 0], without_tone(mel[0])[None]).log_softmax(dim=-1)
+
+
+def _in_pairs(frames: Tensor) -> Tensor:
+    """Set each two frames side by side. An odd one at the end is left out."""
+    return torch.cat([frames[:, :-1:2], frames[:, 1::2]], dim=2)
+
+
+def _interleaved(first: Tensor, second: Tensor) -> Tensor:
+    return torch.stack([first, second], dim=2).flatten(1, 2)
