@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, STATES, ContextFree
-from stress.align.encoder import Encoder
+from stress.align.encoder import Encoder, Encoding
 from stress.onnx_model import OnnxModel
 from stress.sound.recording import Recording
 
@@ -28,16 +28,20 @@ class NetworkModel(ContextFree):
 
     def frames(self, recording: Recording) -> np.ndarray:
         """Return [frames, pdfs] log-posteriors. Where there is no sound, they are silence's."""
-        encoding = self.encoder.encoding(recording)
-        result = np.full((encoding.frames, self.typical_pdfs.size), FLOOR, np.float32)
+        result = np.full((recording.frames, self.typical_pdfs.size), FLOOR, np.float32)
         result[:, self.typical_pdfs[SILENCE_ID]] = 0
+        self.listen(self.encoder.encoding(recording), result)
+        return result
+
+    def listen(self, encoding: Encoding, log_posteriors: np.ndarray) -> None:
+        """Write what is heard in the encoding's windows over those rows of [frames, pdfs]."""
         for window in encoding.windows:
             start, first, last, _ = window
-            heard = self._network(
+            (heard,) = self._network(
                 states=encoding.states(window)[None], mel=encoding.mel(window)[None]
             )
-            heard[0][0, first - start : last - start].clip(FLOOR, 0, out=result[first:last])
-        # Silence has no parts to tell apart.
-        silence = result[:, SILENCE_ID * STATES : (SILENCE_ID + 1) * STATES]
-        silence[:] = silence[:, 1:2]
-        return result
+            rows = log_posteriors[first:last]
+            heard[0, first - start : last - start].clip(FLOOR, 0, out=rows)
+            # Silence has no parts to tell apart.
+            silence = rows[:, SILENCE_ID * STATES : (SILENCE_ID + 1) * STATES]
+            silence[:] = silence[:, 1:2]

@@ -13,7 +13,7 @@ import numpy as np
 
 from stress.align.alignment import AlignedWord, Alignment, Syllable, all_syllables
 from stress.align.encoder import STRIDE, Encoder, Encoding
-from stress.sound.log_mel import ABOVE_RUMBLE, frame_grid, levels_db, log_mel
+from stress.sound.log_mel import ABOVE_RUMBLE, band_levels, frame_grid
 from stress.sound.pitch import pitch_tracks
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
@@ -28,18 +28,31 @@ def prominence_features(
     recording: Recording, encoder: Encoder, words: Alignment
 ) -> list[np.ndarray]:
     """Return [syllables, columns] for each word. Only times are taken, and no phone's name."""
-    encoding, levels = encoder.encoding(recording), recording.shared(_band_levels)
-    delay = recording.shared(frame_grid).delay_seconds
+    states = vowel_states(recording, encoder.encoding(recording), words)
+    return by_word(np.hstack([states, prosody(recording, words)], dtype=np.float32), words)
+
+
+def by_word(rows: np.ndarray, words: Alignment) -> list[np.ndarray]:
+    """Return each word's part of an array that has a row for each of their syllables."""
+    ends = accumulate((len(word.syllables) for word in words), initial=0)
+    return [rows[start:end] for start, end in pairwise(ends)]
+
+
+def vowel_states(recording: Recording, encoding: Encoding, words: Alignment) -> np.ndarray:
+    """Return [syllables, columns]: the mean of `heard_layers` over each vowel."""
+    return np.array([_mean_state(encoding, *span) for span in _vowel_frames(recording, words)])
+
+
+def prosody(recording: Recording, words: Alignment) -> np.ndarray:
+    """Return [syllables, PROSODY]."""
+    levels = recording.shared(_band_levels)
     compared = [word for word in words if len(word.syllables) > 1]
     pitch_tracks(recording, [syllable.vowel_span for syllable in all_syllables(compared)])
     pitches = [row for word in words for row in _relative_pitch(recording, word)]
-    states, prosody = [], []
-    for syllable, (voiced, semitones) in zip(all_syllables(words), pitches, strict=True):
-        first = min(max(round((syllable.vowel_start - delay) / STEP), 0), encoding.frames - 1)
-        last = max(first + 1, round((syllable.vowel_end - delay) / STEP))
+    rows = []
+    for syllable, (first, last), (voiced, semitones) in zip(all_syllables(words), _vowel_frames(recording, words), pitches, strict=True):
         bands = levels[:, first:last].tolist()
-        states.append(_mean_state(encoding, first, last))
-        prosody.append(
+        rows.append(
             [
                 *_durations(syllable),
                 *_loudness(bands),
@@ -48,9 +61,16 @@ def prominence_features(
                 *_shape(bands[0], semitones),
             ]
         )
-    rows = np.hstack([states, prosody], dtype=np.float32)
-    ends = accumulate((len(word.syllables) for word in words), initial=0)
-    return [rows[start:end] for start, end in pairwise(ends)]
+    return np.array(rows)
+
+
+def _vowel_frames(recording, words):
+    delay = recording.shared(frame_grid).delay_seconds
+    out=[]
+    for syllable in all_syllables(words):
+        first = min(max(round((syllable.vowel_start - delay) / STEP), 0), recording.frames - 1)
+        out.append((first, max(first + 1, round((syllable.vowel_end - delay) / STEP))))
+    return out
 
 
 def heard_layers(states: np.ndarray) -> np.ndarray:
@@ -72,7 +92,7 @@ def _durations(syllable: Syllable) -> list[float]:
 
 
 def _band_levels(recording: Recording) -> np.ndarray:
-    return levels_db(recording.shared(log_mel), *_BANDS) / _DB_PER_UNIT
+    return band_levels(recording, *_BANDS) / _DB_PER_UNIT
 
 
 def _loudness(bands: list[list[float]]) -> list[float]:

@@ -1,5 +1,7 @@
 """The quick model's encoder and phone network. They are called as the full model's are."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 
@@ -12,6 +14,7 @@ from stress.sound.log_mel import BANDS
 
 _MEL_GAIN = 3  # brings a log-mel spectrum to about unit spread
 _COARSE_REACHES = (1, 2, 1, 3)
+_Block = partial(Block, normalise=False)
 
 
 class QuickEncoder(nn.Module):
@@ -20,12 +23,12 @@ class QuickEncoder(nn.Module):
     def __init__(self, width: int, coarse_width: int) -> None:
         super().__init__()
         self.first = nn.Linear(STRIDE * BANDS, width)
-        self.early = nn.Sequential(Block(width), Block(width))
+        self.early = nn.Sequential(_Block(width), _Block(width))
         self.down = nn.Linear(2 * width, coarse_width)
-        self.coarse = nn.Sequential(*(Block(coarse_width, reach) for reach in _COARSE_REACHES))
-        self.up = nn.Sequential(nn.LayerNorm(coarse_width), nn.Linear(coarse_width, 3 * width))
-        self.late = Block(width)
-        self.cues = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width))
+        self.coarse = nn.Sequential(*(_Block(coarse_width, reach) for reach in _COARSE_REACHES))
+        self.up = nn.Linear(coarse_width, 3 * width)
+        self.late = _Block(width)
+        self.cues = nn.Linear(width, width)
 
     def layers(self, mel: Tensor) -> tuple[Tensor, Tensor]:
         """Return two [batch, states, width] layers: one for phones, and the cues to stress."""
@@ -47,9 +50,9 @@ class QuickPhoneNetwork(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         fine = width // 2
-        self.upsample = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, STRIDE * fine))
+        self.upsample = nn.Linear(width, STRIDE * fine)
         self.spectrum = nn.Linear(BANDS, fine)
-        self.fine = Block(fine)
+        self.fine = _Block(fine)
         self.output = nn.Linear(fine, len(PHONES) * STATES)
 
     def logits(self, layer: Tensor, mel: Tensor) -> Tensor:
