@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from stress.align import quick
 from stress.align.acoustic import STATES, state_scores
 from stress.align.alignment import Alignment, Phone
 from stress.align.anchors import Piece, pieces
@@ -22,6 +24,7 @@ from stress.align.edges import gmm_edges, network_edges
 from stress.align.gmm.model import GmmModel
 from stress.align.graph import Costs
 from stress.align.network import NetworkModel
+from stress.align.quick import QuickModel
 from stress.align.states import StatePath
 from stress.align.viterbi import SHORT_TEXT, best_path_of_words
 from stress.errors import LexstressError
@@ -30,6 +33,7 @@ from stress.sound.recording import Recording
 
 FORMAT = 2
 DESCRIPTION = "aligner.json"
+_MIDDLE_BEAM = 100.0  # nats; it finds most paths that the first beam loses, and soon
 _KINDS: dict[str, type[GmmModel] | type[NetworkModel]] = {"gmm": GmmModel, "network": NetworkModel}
 
 
@@ -79,7 +83,21 @@ class Aligner:
         folder.mkdir(parents=True, exist_ok=True)
         for name in self.model.FILES:
             shutil.copyfile(self.folder / name, folder / name)
+        if (self.folder / quick.FOLDER).is_dir():
+            (folder / quick.FOLDER).mkdir(exist_ok=True)
+            for name in self.model.FILES:
+                shutil.copyfile(self.folder / quick.FOLDER / name, folder / quick.FOLDER / name)
         self.description.write(folder)
+
+    def quick_model(self, word_count: int) -> QuickModel | None:
+        """Return the quick model, if the aligner has one and a text this long is running speech."""
+        return self._quick_model if word_count > SHORT_TEXT else None
+
+    def phone_log_likelihoods(self, recording: Recording, word_count: int = 0) -> np.ndarray:
+        """Return [frames, phones, STATES], as they are heard for a text of this many words."""
+        if quick_model := self.quick_model(word_count):
+            return state_scores(self.model, quick_model.first_hearing(recording).log_posteriors)
+        return recording.shared(self._phone_log_likelihoods)
 
     def align(self, recording: Recording, words: Sequence[Word]) -> Alignment:
         """The best fit of the words, however poor: each word's confidence says how good it is.
@@ -94,7 +112,34 @@ class Aligner:
         """Return `align`'s result, and each aligned word's row of `word_evidence`."""
         if not any(word.pronunciations for word in words):
             raise LexstressError("the text holds no word that can be read as English")
-        phone_log_likelihoods = self.phone_log_likelihoods(recording)
+        alignment, evidence = self._fit(recording, words)
+        quick_model = self.quick_model(len(words))
+        if quick_model and (doubtful := quick_model.doubtful(recording, alignment)):
+            quick_model.hear_again(recording, doubtful)
+            return self._fit(recording, words)
+        return alignment, evidence
+
+    def timed_phones(
+        self, recording: Recording, path: StatePath, phone_log_likelihoods: np.ndarray
+    ) -> list[Phone]:
+        """Return a phone for each node of the path, with its vowel edges refined."""
+        refine = self.description.refine
+        if isinstance(self.model, NetworkModel):
+            edges = network_edges(recording, path, phone_log_likelihoods, refine)
+        else:
+            edges = gmm_edges(recording, path, refine)
+        return timed_phones(path, edges, recording.duration)
+
+    @cached_property
+    def _quick_model(self) -> QuickModel | None:
+        """It is loaded when it is first needed, so that one word does not wait for it."""
+        folder = self.folder / quick.FOLDER
+        if isinstance(self.model, NetworkModel) and folder.is_dir():
+            return QuickModel(folder, self.model)
+        return None
+
+    def _fit(self, recording: Recording, words: Sequence[Word]) -> tuple[Alignment, np.ndarray]:
+        phone_log_likelihoods = self.phone_log_likelihoods(recording, len(words))
         paths, problem = [], ""
         for piece in pieces(words, phone_log_likelihoods):
             try:
@@ -109,31 +154,23 @@ class Aligner:
         confidences = (
             confidence(evidence, self._weights) if self._weights else np.ones(len(evidence))
         )
-        phones = self.timed_phones(recording, path)
+        phones = self.timed_phones(recording, path, phone_log_likelihoods)
         return aligned_words(words, path, phones, confidences), evidence
 
-    def timed_phones(self, recording: Recording, path: StatePath) -> list[Phone]:
-        """Return a phone for each node of the path, with its vowel edges refined."""
-        refine = self.description.refine
-        if isinstance(self.model, NetworkModel):
-            edges = network_edges(recording, path, self.phone_log_likelihoods(recording), refine)
-        else:
-            edges = gmm_edges(recording, path, refine)
-        return timed_phones(path, edges, recording.duration)
-
     def _search(self, recording: Recording, words: Sequence[Word], piece: Piece) -> StatePath:
-        frames = recording.shared(self.model.frames)[piece.frames]
-        phone_log_likelihoods, own = (
-            self.phone_log_likelihoods(recording)[piece.frames],
-            words[piece.words],
-        )
-        if sum(bool(word.pronunciations) for word in own) * STATES > len(frames):
+        scores = self.phone_log_likelihoods(recording, len(words))[piece.frames]
+        own, beams = words[piece.words], self.description.beams
+        if sum(bool(word.pronunciations) for word in own) * STATES > len(scores):
             raise LexstressError("the recording is too short for the text")
+        if quick_model := self.quick_model(len(words)):
+            frames = quick_model.first_hearing(recording).log_posteriors[piece.frames]
+            beams = sorted({*beams, _MIDDLE_BEAM})
+        else:
+            frames = recording.shared(self.model.frames)[piece.frames]
 
         def search(costs: Costs) -> StatePath:
-            first, beams = piece.words.start, self.description.beams
             return best_path_of_words(
-                own, first, costs, self.model, frames, beams, phone_log_likelihoods
+                own, piece.words.start, costs, self.model, frames, beams, scores
             ).with_whole_vowels()
 
         costs = self._costs if len(words) <= SHORT_TEXT else self._costs.for_running_speech()
@@ -146,9 +183,6 @@ class Aligner:
             with suppress(LexstressError):
                 return search(replace(costs, dropped_syllable=inf))
         return path
-
-    def phone_log_likelihoods(self, recording: Recording) -> np.ndarray:
-        return recording.shared(self._phone_log_likelihoods)
 
     def _phone_log_likelihoods(self, recording: Recording) -> np.ndarray:
         return state_scores(self.model, recording.shared(self.model.frames))

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
 
 from stress.lexicon.dictionary import Word
 from stress.lexicon.phones import VOWELS, Pronunciation
@@ -66,3 +69,9 @@ Alignment = list[AlignedWord]
 def all_syllables(alignment: Alignment) -> list[Syllable]:
     """Return the syllables in the order in which features and classifiers list them."""
     return [syllable for word in alignment for syllable in word.syllables]
+
+
+def by_word(rows: np.ndarray, alignment: Alignment) -> list[np.ndarray]:
+    """Return each word's part of an array that has a row for each of `all_syllables`."""
+    ends = accumulate((len(word.syllables) for word in alignment), initial=0)
+    return [rows[start:end] for start, end in pairwise(ends)]

@@ -18,7 +18,7 @@ MAX_FRAMES = 1000
 _LONGEST = 600  # frames in a window: attention's cost grows with the square
 _OVERLAP = 20  # frames heard past a cut in running speech
 _MARGIN = 20  # frames of quiet kept around sound
-_EXCERPT_MARGIN = 15  # frames heard on each side of an excerpt
+_EXCERPT_MARGIN = 20  # frames heard on each side of an excerpt
 _KEPT_WINDOWS = 15  # about 90 seconds; a longer recording is encoded twice rather than held
 _SOUND_RANGE_DB, _ABOVE_NOISE_DB = 40, 3
 
@@ -26,7 +26,7 @@ _SOUND_RANGE_DB, _ABOVE_NOISE_DB = 40, 3
 class Window(NamedTuple):
     """Frames `start:end` are encoded together, and their states are used for `first:last`.
 
-    `start` and `end` may lie one frame outside the recording.
+    `start` and `end` may lie outside the recording, whose first and last frames are then repeated.
     """
 
     start: int
@@ -117,12 +117,18 @@ def excerpt_windows(spans: Sequence[tuple[int, int]], frames: int, anchor: int) 
     """Return windows that hold these spans of a recording's frames, and a little around each."""
     stretches: list[list[int]] = []
     for first, last in spans:
-        start, end = max(0, first - _EXCERPT_MARGIN), min(frames, last + _EXCERPT_MARGIN)
+        start, end = first - _EXCERPT_MARGIN, last + _EXCERPT_MARGIN
         if stretches and start <= stretches[-1][1] + STRIDE:
             stretches[-1][1] = max(end, stretches[-1][1])
         else:
             stretches.append([start, end])
-    return [window for stretch in stretches for window in _windows(*stretch, frames, anchor)]
+    # What lies at a window's very edge is heard badly, as other windows are joined on there.
+    edge = _EXCERPT_MARGIN // 2
+    return [
+        window._replace(first=max(window.first, start + edge), last=min(window.last, end - edge))
+        for start, end in stretches
+        for window in _windows(start, end, frames, anchor)
+    ]
 
 
 def _windows(start: int, end: int, frames: int, anchor: int) -> list[Window]:

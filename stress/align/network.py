@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, STATES, ContextFree
-from stress.align.encoder import Encoder, Encoding
+from stress.align.encoder import Encoder, Encoding, Window
 from stress.onnx_model import OnnxModel
 from stress.sound.recording import Recording
 
@@ -30,12 +30,13 @@ class NetworkModel(ContextFree):
         """Return [frames, pdfs] log-posteriors. Where there is no sound, they are silence's."""
         result = np.full((recording.frames, self.typical_pdfs.size), FLOOR, np.float32)
         result[:, self.typical_pdfs[SILENCE_ID]] = 0
-        self.listen(self.encoder.encoding(recording), result)
+        encoding = self.encoder.encoding(recording)
+        self.listen(encoding, encoding.windows, result)
         return result
 
-    def listen(self, encoding: Encoding, log_posteriors: np.ndarray) -> None:
-        """Write what is heard in the encoding's windows over those rows of [frames, pdfs]."""
-        for window in encoding.windows:
+    def listen(self, encoding: Encoding, windows: list[Window], log_posteriors: np.ndarray) -> None:
+        """Write what is heard in these windows over their rows of [frames, pdfs]."""
+        for window in windows:
             start, first, last, _ = window
             (heard,) = self._network(
                 states=encoding.states(window)[None], mel=encoding.mel(window)[None]

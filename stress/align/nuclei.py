@@ -36,10 +36,11 @@ def _holds_a_vowel(phone_log_likelihoods: np.ndarray) -> bool:
 
 def find_syllables(recording: Recording, aligner: Aligner) -> Alignment:
     """Return each stretch of speech between pauses as one word with no text."""
-    path = free_path(aligner.phone_log_likelihoods(recording))
+    scores = aligner.phone_log_likelihoods(recording)
+    timed = aligner.timed_phones(recording, free_path(scores), scores)
     stretches = (
         [phone for phone in group if phone.label != SILENCE]
-        for _, group in groupby(aligner.timed_phones(recording, path), _is_pause)
+        for _, group in groupby(timed, _is_pause)
     )
     spoken = [phones for phones in stretches if any(phone.label in VOWELS for phone in phones)]
     return [_as_word(index, phones) for index, phones in enumerate(spoken)]

@@ -2,56 +2,95 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from stress.align.aligner import Aligner
-from stress.align.alignment import Alignment
-from stress.align.encoder import Encoder
+from stress.align.alignment import Alignment, by_word
+from stress.align.encoder import Encoder, Encoding
 from stress.align.network import NetworkModel
-from stress.classify.features.prominence import prominence_features
+from stress.align.quick import QuickModel
+from stress.classify.features.prominence import prominence_features, prosody, with_states
 from stress.classify.methods import CLASSIFIER
 from stress.errors import LexstressError
 from stress.onnx_model import OnnxModel
 from stress.sound.recording import Recording
 
+QUICK_CLASSIFIER = "quick_classifier.onnx"
 _WORDS_AT_A_TIME = 500
+# The quick answer stands only if it is this sure of every syllable. No target is known here.
+_SURE = 0.95
+_EXCERPT_WEIGHT = 0.7  # of the full network's answer on an excerpt, against the quick one
 
 
 class WholeWordClassifier:
-    """The network's first output is for a word, which has one main stress unless it is levelled.
-
-    Its last is for a stretch of speech with no text, which may have any number.
-    """
+    """The full network hears every word, but for those of running speech that a quick one settles."""
 
     tells_ss_from_ww = True
 
     def __init__(self, folder: Path, aligner: Aligner) -> None:
+        self._folder, self._aligner = folder, aligner
         self._network = OnnxModel(folder / CLASSIFIER)
         self._encoder = encoder_of(aligner)
 
     def hear(self, recording: Recording, alignment: Alignment) -> np.ndarray:
         """Return [syllables, 3]: P(zero), P(primary) and P(secondary)."""
+        quick_model = self._aligner.quick_model(sum(bool(word.word.text) for word in alignment))
         heard = []
         for first in range(0, len(alignment), _WORDS_AT_A_TIME):
             words = alignment[first : first + _WORDS_AT_A_TIME]
-            heard += self.from_features(prominence_features(recording, self._encoder, words), words)
+            if quick_model and self._quick_network:
+                heard += self._hear_quickly(recording, words, quick_model, self._quick_network)
+            else:
+                features = prominence_features(recording, self._encoder, words)
+                heard += answers(self._network, features, words)
         return np.concatenate(heard)
 
-    def from_features(self, features: Sequence[np.ndarray], words: Alignment) -> list[np.ndarray]:
-        """Return each word's rows of `hear`, given its `prominence_features`.
+    @cached_property
+    def _quick_network(self) -> OnnxModel | None:
+        path = self._folder / QUICK_CLASSIFIER
+        return OnnxModel(path) if path.is_file() else None
 
-        Words of the same length go through the network together, so that none needs padding.
-        """
-        heard = {}
-        for group in by_length(features):
-            batch = np.stack([features[i][:, : self._network.input_width] for i in group])
-            outputs = self._network(syllables=batch)
-            for row, i in enumerate(group):
-                is_word = words[i].word.text and len(words[i].syllables) > 1
-                heard[i] = outputs[0 if is_word else -1][row]
-        return [heard[i] for i in range(len(words))]
+    def _hear_quickly(
+        self, recording: Recording, words: Alignment, model: QuickModel, quick_network: OnnxModel
+    ) -> list[np.ndarray]:
+        measured = by_word(prosody(recording, words), words)
+
+        def ask(network: OnnxModel, encoding: Encoding, some: list[int]) -> dict[int, np.ndarray]:
+            if not some:
+                return {}
+            own, rows = [words[at] for at in some], np.vstack([measured[at] for at in some])
+            features = with_states(recording, encoding, own, rows)
+            return dict(zip(some, answers(network, features, own), strict=True))
+
+        is_clear = model.are_clear(recording, words)
+        clear = [at for at in range(len(words)) if is_clear[at]]
+        unclear = [at for at in range(len(words)) if not is_clear[at]]
+        heard = ask(quick_network, model.small.encoder.encoding(recording), clear)
+        unsure = [at for at in clear if _is_unsure(heard[at])]
+        excerpts = model.excerpts(recording, [words[at] for at in unsure])
+        for at, answer in ask(self._network, excerpts, unsure).items():
+            heard[at] = _blended(answer, heard[at])
+        heard |= ask(self._network, self._encoder.encoding(recording), unclear)
+        return [heard[at] for at in range(len(words))]
+
+
+def answers(network: OnnxModel, features: Sequence[np.ndarray], words: Alignment) -> list[np.ndarray]:
+    """Return [syllables, 3] for each word, given its `prominence_features`.
+
+    The network's first output is for a word, which has one main stress unless it is levelled. Its
+    last is for a stretch of speech with no text, which may have any number. Words of one length go
+    through it together, so that none needs padding.
+    """
+    heard = {}
+    for group in by_length(features):
+        outputs = network(syllables=np.array([features[i][:, : network.input_width] for i in group]))
+        for row, i in enumerate(group):
+            is_word = words[i].word.text and len(words[i].syllables) > 1
+            heard[i] = outputs[0 if is_word else -1][row]
+    return [heard[i] for i in range(len(words))]
 
 
 def by_length(words: Sequence[np.ndarray]) -> list[list[int]]:
@@ -66,3 +105,13 @@ def encoder_of(aligner: Aligner) -> Encoder:
     if not isinstance(aligner.model, NetworkModel):
         raise LexstressError("it needs the neural aligner: set aligner_network.enabled = true")
     return aligner.model.encoder
+
+
+def _is_unsure(stress_probabilities: np.ndarray) -> bool:
+    """A monosyllable gets no verdict, so it is never worth the full network's time."""
+    return len(stress_probabilities) > 1 and min(map(max, stress_probabilities.tolist())) < _SURE
+
+
+def _blended(on_excerpt: np.ndarray, quick: np.ndarray) -> np.ndarray:
+    """The full network lacks the sentence around an excerpt, so the quick one still has a say."""
+    return _EXCERPT_WEIGHT * on_excerpt + (1 - _EXCERPT_WEIGHT) * quick

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from stress.align.alignment import AlignedWord, Alignment, Syllable
+from stress.align.alignment import AlignedWord, Alignment, Syllable, by_word
 from stress.align.nuclei import find_syllables, holds_speech
+from stress.align.viterbi import SHORT_TEXT
 from stress.classify.model import Model
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
@@ -90,7 +91,7 @@ class Scorer:
                 targets = self.targets(text, pattern, phones)
             recording = self._audio.recording(audio, sample_rate, start, end)
             if not boundaries and not holds_speech(
-                self.model.aligner.phone_log_likelihoods(recording)
+                self.model.aligner.phone_log_likelihoods(recording, len(targets))
             ):
                 raise LexstressError(NO_SPEECH)
             if not targets[0].word.text:
@@ -129,8 +130,9 @@ class Scorer:
     def _spoilt(self, recording: Recording, alignment: Alignment, by_hand: bool) -> dict[int, str]:
         """Return the reason for each word, by index, that the recording does not let us judge."""
         reasons = damage_reasons(recording, alignment)
-        if by_hand:
-            return reasons  # The user has said which of several attempts is meant.
+        # Boundaries by hand say which of several attempts is meant, and running speech is no attempt.
+        if by_hand or len(alignment) > SHORT_TEXT:
+            return reasons
         crowded = crowded_reason(
             recording, self.model.aligner.phone_log_likelihoods(recording), alignment
         )
@@ -142,11 +144,10 @@ class Scorer:
         self, recording: Recording, alignment: Alignment
     ) -> list[tuple[AlignedWord, np.ndarray, WordResult]]:
         """Return each word with its stress probabilities, [syllables, 3], and what was heard."""
-        ends = np.cumsum([len(word.syllables) for word in alignment])
-        by_word = np.split(self.model.hear(recording, alignment), ends[:-1])
+        heard = by_word(self.model.hear(recording, alignment), alignment)
         return [
             (word, probabilities, verdict.described(word, probabilities, recording.offset))
-            for word, probabilities in zip(alignment, by_word, strict=True)
+            for word, probabilities in zip(alignment, heard, strict=True)
         ]
 
     def _score_without_text(self, recording: Recording) -> Result:

@@ -114,5 +114,5 @@ def test_a_tone_falls_in_its_band_of_slaneys_mel_scale(hertz, band):
 def test_only_the_sound_in_a_long_silence_is_encoded():
     hiss = np.random.default_rng(0).normal(0, 1e-3, 61 * RATE)
     sound = (np.pad(burst(RATE), 30 * RATE) + hiss).astype(np.float32)
-    (window,) = sound_windows(log_mel(Recording(sound)))
+    (window,) = sound_windows(Recording(sound))
     assert 2990 < window.first < 3030 < 3070 < window.last < 3110

@@ -81,9 +81,9 @@ def _in_job(task: tuple[Context, Training, Path]) -> bool:
 
 def _build(context: Context, job: Training, out: Path) -> bool:
     def make(folder: Path) -> None:
-        trained = job.run(folder)
         aligner = Aligner.load(job.folders["aligner"])
         aligner.copy_to(folder / ALIGNER)
+        trained = job.run(folder)
         write_description(
             folder,
             job.name,

@@ -44,7 +44,7 @@ def fine_tune(
     for number, member in enumerate(ensemble.members):
         assert isinstance(member, WordNetwork)
         train_member(member, examples, weights, mean, scale, method, [seed, number])
-    save_ensemble(ensemble, folder)
+    save_ensemble(ensemble, folder / CLASSIFIER)
 
 
 def with_share(weights: np.ndarray, is_wrong: np.ndarray, share: float) -> np.ndarray:

@@ -11,7 +11,7 @@ from stress.lexicon.phones import VOWELS
 from stress.recipe.training.augment import alter
 from stress.recipe.training.augment.overlap_add import resynthesise
 from stress.sound.audio import RATE
-from stress.sound.log_mel import VOICE_BANDS, levels_db, log_mel
+from stress.sound.log_mel import VOICE_BANDS, band_levels
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
 
@@ -37,7 +37,7 @@ class LabelledSpeech:
         The GMM takes a long, quiet ending for silence.
         """
         phones = [phone for syllable in all_syllables(alignment) for phone in syllable.phones]
-        level = levels_db(recording.shared(log_mel), VOICE_BANDS)[0]
+        level = band_levels(recording, VOICE_BANDS)[0]
         background = np.quantile(level, 0.05)
         next_starts = [*(phone.start for phone in phones[1:]), recording.duration + 0.05]
         for at, (phone, next_start) in enumerate(zip(phones, next_starts, strict=True)):

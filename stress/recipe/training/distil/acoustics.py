@@ -21,6 +21,7 @@ from stress.recipe.training.trainer import Schedule, train
 from stress.sound.log_mel import BANDS
 
 _CROP, _BATCH = 128, 32  # encoder states in a training excerpt, and excerpts in a batch
+BATCH_STATES = _CROP * _BATCH
 _LESSONS_HELD = 40
 _CUE_WEIGHT, _STRESS_WEIGHT = 2.0, 1.0  # of their losses, against that of the phones
 _MONOSYLLABLE_WEIGHT = 0.3  # it gets no verdict
@@ -46,6 +47,7 @@ class Student(nn.Module):
 
     def save(self, folder: Path) -> None:
         """Write the networks as `NetworkModel` reads them."""
+        folder.mkdir(exist_ok=True)
         encoder, phones = folder / Encoder.FILE, folder / NetworkModel.FILES[1]
         mel = torch.zeros(10 * STRIDE, BANDS)
         export_onnx(self.encoder, encoder, {"mel": mel}, ["states"])
@@ -64,7 +66,7 @@ def train_student(
     schedule = Schedule.from_settings(
         {**settings, "optimizer": "muon", "decay": "cosine", "warmup": 0.02, "clip_norm": 1.0}
     )
-    steps = max(1, states // (_CROP * _BATCH))
+    steps = states // BATCH_STATES
     train(student, partial(_batches, lessons, seed), _loss, schedule, steps_per_epoch=steps)
     return student
 

@@ -15,10 +15,12 @@ from stress.align.aligner import Aligner
 from stress.align.alignment import Alignment, all_syllables
 from stress.align.encoder import STRIDE
 from stress.classify.features.prominence import PROSODY, heard_layers, prominence_features
-from stress.classify.whole_word import WholeWordClassifier, encoder_of
+from stress.classify.methods import CLASSIFIER
+from stress.classify.whole_word import answers, encoder_of
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
+from stress.onnx_model import OnnxModel
 from stress.recipe.training.augment import alter
 from stress.recipe.training.word_classifier.lone_words import restressed
 from stress.sound.audio import RATE
@@ -74,7 +76,7 @@ class Teacher:
     """
 
     aligner: Path
-    classifier: Path
+    model: Path
     lexicon: Path
     to_cues: np.ndarray
     copies: int
@@ -98,7 +100,7 @@ class _Listener:
     def __init__(self, teacher: Teacher, random: alter.Random) -> None:
         self._teacher, self._random = teacher, random
         self._aligner = Aligner.load(teacher.aligner)
-        self._classifier = WholeWordClassifier(teacher.classifier, self._aligner)
+        self._classifier = OnnxModel(teacher.model / CLASSIFIER)
         self._encoder = encoder_of(self._aligner)
 
     def lessons(self, utterance: Utterance, words: list[Word]) -> Iterator[Lesson]:
@@ -122,7 +124,7 @@ class _Listener:
         log_posteriors = self._aligner.phone_log_likelihoods(recording).reshape(encoding.frames, -1)
         delay = recording.shared(frame_grid).delay_seconds
         features = prominence_features(recording, self._encoder, alignment) if alignment else []
-        heard = self._classifier.from_features(features, alignment)
+        heard = answers(self._classifier, features, alignment)
         for window in encoding.windows:
             start, end = window.start * STEP + delay, window.end * STEP + delay
             inside = [

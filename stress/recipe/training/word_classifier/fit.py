@@ -11,12 +11,13 @@ import torch
 
 from stress.align.aligner import Aligner
 from stress.classify.features.prominence import PROSODY
-from stress.classify.methods import Method
+from stress.classify.methods import CLASSIFIER, Method
 from stress.classify.whole_word import encoder_of
 from stress.corpus.utterances import Utterance, in_shards
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import Pronunciation
 from stress.recipe.training.classifiers.job import LEAST_EXAMPLES, TooLittleError, Trained, Training
+from stress.recipe.training.distil.fit import distil
 from stress.recipe.training.word_classifier.calibration import KINDS_USED, HeardWord, calibrate
 from stress.recipe.training.word_classifier.examples import RATED, TrainingWord, WordSource
 from stress.recipe.training.word_classifier.members import position_weights, train_member
@@ -33,6 +34,8 @@ def train(job: Training, folder: Path) -> Trained:
     utterances = [u for u in job.utterances() if u.split in ("train", "dev")]
     held_out = {utterance.speaker for utterance in utterances if utterance.split == "dev"}
     calibration = fit(make_words(job, utterances), held_out, job.method, job.seed, folder)
+    if job.method["quick"]["enabled"]:
+        distil(job, utterances, folder)
     return Trained({utterance.speaker for utterance in utterances}, calibration)
 
 
@@ -92,7 +95,7 @@ def fit(
         train_member(members[-1], own, weights, mean, scale, method, [seed, number])
         heard += _hear(Ensemble(members[-1:], mean, scale), words, left_out)
     ensemble = Ensemble(members, mean, scale)
-    save_ensemble(ensemble, folder)
+    save_ensemble(ensemble, folder / CLASSIFIER)
     return calibrate(heard + _hear(ensemble, words, held_out), method)
 
 

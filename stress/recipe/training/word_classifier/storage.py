@@ -13,9 +13,8 @@ from stress.recipe.training.export import export_onnx, quantise
 from stress.recipe.training.word_classifier.network import Ensemble, WordNetwork
 
 
-def save_ensemble(ensemble: Ensemble, folder: Path) -> None:
+def save_ensemble(ensemble: Ensemble, path: Path) -> None:
     """Write the network as `WholeWordClassifier` reads it."""
-    path = folder / CLASSIFIER
     inputs, outputs = {"syllables": torch.zeros(2, 3, len(ensemble.mean))}, ["word", "phrase"]
     export_onnx(ensemble, path, inputs, outputs, dict.fromkeys([*inputs, *outputs], (0, 1)))
     _name_matrices(path)
