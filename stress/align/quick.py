@@ -76,7 +76,7 @@ class QuickModel:
 
 
 def clarity(log_posteriors: np.ndarray) -> float:
-    """Return the mean chance of the likeliest phone over frames of speech, or 1 if there are none."""
+    """Return the mean chance of the likeliest phone in frames of speech, or 1 with none."""
     by_state = np.exp(log_posteriors[::_CLARITY_STEP]).reshape(-1, STATES)
     phones = (by_state @ np.ones(STATES, np.float32)).reshape(-1, log_posteriors.shape[1] // STATES)
     # Each state of silence has the chance of the whole.

@@ -26,7 +26,7 @@ _EXCERPT_WEIGHT = 0.7  # of the full network's answer on an excerpt, against the
 
 
 class WholeWordClassifier:
-    """The full network hears every word, but for those of running speech that a quick one settles."""
+    """The full network hears each word, unless it is in running speech and the quick one is sure."""
 
     tells_ss_from_ww = True
 
@@ -77,7 +77,9 @@ class WholeWordClassifier:
         return [heard[at] for at in range(len(words))]
 
 
-def answers(network: OnnxModel, features: Sequence[np.ndarray], words: Alignment) -> list[np.ndarray]:
+def answers(
+    network: OnnxModel, features: Sequence[np.ndarray], words: Alignment
+) -> list[np.ndarray]:
     """Return [syllables, 3] for each word, given its `prominence_features`.
 
     The network's first output is for a word, which has one main stress unless it is levelled. Its
@@ -86,7 +88,9 @@ def answers(network: OnnxModel, features: Sequence[np.ndarray], words: Alignment
     """
     heard = {}
     for group in by_length(features):
-        outputs = network(syllables=np.array([features[i][:, : network.input_width] for i in group]))
+        outputs = network(
+            syllables=np.array([features[i][:, : network.input_width] for i in group])
+        )
         for row, i in enumerate(group):
             is_word = words[i].word.text and len(words[i].syllables) > 1
             heard[i] = outputs[0 if is_word else -1][row]

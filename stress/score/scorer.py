@@ -9,14 +9,13 @@ import numpy as np
 
 from stress.align.alignment import AlignedWord, Alignment, Syllable, by_word
 from stress.align.nuclei import find_syllables, holds_speech
-from stress.align.viterbi import SHORT_TEXT
 from stress.classify.model import Model
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
 from stress.lexicon.patterns import SCORED
 from stress.lexicon.targets import Target, read_targets, unread_targets
 from stress.score import verdict
-from stress.score.crowded import TWO_VOICES, crowded_reason
+from stress.score.crowded import crowded_reasons
 from stress.score.reasons import NO_SPEECH, NO_TEXT, NOT_FOUND, WHISPERED
 from stress.score.result import Result, WordResult
 from stress.score.trial_audio import TrialAudio, damage_reasons
@@ -90,9 +89,8 @@ class Scorer:
             if text and text.strip():
                 targets = self.targets(text, pattern, phones)
             recording = self._audio.recording(audio, sample_rate, start, end)
-            if not boundaries and not holds_speech(
-                self.model.aligner.phone_log_likelihoods(recording, len(targets))
-            ):
+            scores = self.model.aligner.phone_log_likelihoods(recording, len(targets))
+            if not boundaries and not holds_speech(scores):
                 raise LexstressError(NO_SPEECH)
             if not targets[0].word.text:
                 return self._score_without_text(recording)
@@ -109,7 +107,11 @@ class Scorer:
         scored = [word for word in alignment if judged[word.index].verdict in SCORED]
         for word in whispered_words(recording, scored):
             judged[word.index] = verdict.withdrawn(judged[word.index], WHISPERED)
-        for index, reason in self._spoilt(recording, alignment, bool(boundaries)).items():
+        spoilt = damage_reasons(recording, alignment)
+        if not boundaries:  # With them, the user has said which of several attempts is meant.
+            least = self._criteria.min_confidence
+            spoilt = crowded_reasons(recording, scores, alignment, least) | spoilt
+        for index, reason in spoilt.items():
             judged[index] = verdict.withdrawn(judged[index], reason)
         words = (
             judged.get(index) or verdict.unscorable(index, target, target.problem or NOT_FOUND)
@@ -126,19 +128,6 @@ class Scorer:
         for index, syllables in given.items():
             found[index] = _placed_by_hand(recording, words, index, syllables)
         return [found[index] for index in sorted(found)]
-
-    def _spoilt(self, recording: Recording, alignment: Alignment, by_hand: bool) -> dict[int, str]:
-        """Return the reason for each word, by index, that the recording does not let us judge."""
-        reasons = damage_reasons(recording, alignment)
-        # Boundaries by hand say which of several attempts is meant, and running speech is no attempt.
-        if by_hand or len(alignment) > SHORT_TEXT:
-            return reasons
-        crowded = crowded_reason(
-            recording, self.model.aligner.phone_log_likelihoods(recording), alignment
-        )
-        if crowded == TWO_VOICES:  # Nobody said a word that does not fit, so its own reason stands.
-            alignment = [w for w in alignment if w.confidence >= self._criteria.min_confidence]
-        return {word.index: crowded for word in alignment if crowded} | reasons
 
     def _hear(
         self, recording: Recording, alignment: Alignment

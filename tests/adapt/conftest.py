@@ -69,7 +69,9 @@ def untrained_model(tmp_path_factory, root):
             weights += 0.01 * torch.randn_like(weights)  # The exporter merges equal tensors.
         network.output[1].weight[0] *= 10  # It picks a syllable by chance, and seldom says equal.
         network.output[1].bias[1] = -1
-    save_ensemble(Ensemble([network], sample.mean(0), 1 / (sample.std(0) + 0.5)), folder / "classifier.onnx")
+    save_ensemble(
+        Ensemble([network], sample.mean(0), 1 / (sample.std(0) + 0.5)), folder / "classifier.onnx"
+    )
     (folder / "LICENSE.txt").write_text("terms")
     speakers = {"aligner": ["earlier-1"], "classifier": ["earlier-2"]}
     write_description(folder, "encoder", method, {}, speakers, words=["table"])

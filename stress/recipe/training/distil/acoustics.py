@@ -74,7 +74,9 @@ def train_student(
 def _batches(lessons: Sequence[Path], seed: int, epoch: int) -> Iterator[Batch]:
     """Yield excerpts shuffled across a few lessons at a time, so that memory does not grow."""
     random = np.random.default_rng([seed, epoch])
-    for group in np.array_split(random.permutation(len(lessons)), -(-len(lessons) // _LESSONS_HELD)):
+    for group in np.array_split(
+        random.permutation(len(lessons)), -(-len(lessons) // _LESSONS_HELD)
+    ):
         lesson = Lesson.joined([Lesson.load(lessons[at]) for at in group])
         stress = _stress_of_states(lesson)
         starts = random.permutation(range(random.integers(_CROP), len(stress) - _CROP, _CROP))
@@ -113,7 +115,7 @@ def _in_other_voices(mel: Tensor, random: np.random.Generator) -> Tensor:
 def _loss(student: Student, batch: Batch) -> Tensor:
     layer, cues = student.encoder.layers(batch.mel)
     posteriors = (batch.log_posteriors / POSTERIOR_SCALE).exp()
-    # The full model gives each state of silence the score of its middle one, which alone is trained.
+    # Silence's outer states only repeat the score of its middle one.
     posteriors[..., [SILENCE_ID * STATES, SILENCE_ID * STATES + 2]] = 0
     phones = functional.cross_entropy(
         student.phones.logits(layer, batch.mel).flatten(0, 1), posteriors.flatten(0, 1)

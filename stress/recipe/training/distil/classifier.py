@@ -27,9 +27,7 @@ def train_classifier(
     """Return the network, as an ensemble of one so that it is stored as the full model's is."""
     random = np.random.default_rng(seed)
     words = [word for path in lessons for word in _words(encoder, Lesson.load(path), random)]
-    groups = [
-        torch.from_numpy(np.stack([words[at] for at in group])) for group in by_length(words)
-    ]
+    groups = [torch.from_numpy(np.stack([words[at] for at in group])) for group in by_length(words)]
     parts = [(group, -(-len(group) // _BATCH)) for group in groups]
 
     def batches(_: int) -> Iterator[Words]:

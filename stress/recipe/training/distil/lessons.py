@@ -1,4 +1,4 @@
-"""What the quick model learns from: sentences, altered and restressed, as the full model hears them.
+"""What the quick model learns from: sentences, altered and restressed, as the full one hears them.
 
 No dictionary stress is among the answers. They are the full model's own.
 """
