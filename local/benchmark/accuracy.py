@@ -12,7 +12,6 @@ from local.benchmark import experts
 from local.benchmark.bench import Bench
 from local.benchmark.calibration import reliability
 from local.benchmark.listeners import (
-    NO_AUDIO,
     HeardWord,
     Hearings,
     Listeners,
@@ -26,6 +25,7 @@ from local.benchmark.verdicts import CORRECT, add_verdicts, verdict_table
 from stress.classify.patterns import PATTERNS
 from stress.corpus.utterances import Utterance
 from stress.lexicon.patterns import ERRORS
+from stress.recipe.evaluate.baselines import NO_AUDIO
 from stress.recipe.evaluate.markdown import interval, percent
 from stress.recipe.evaluate.metrics import Accuracy
 

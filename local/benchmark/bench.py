@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from stress.jobs import Jobs
 from stress.settings import Settings, load_settings
 
 T = TypeVar("T")
+_ID = attrgetter("id")
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Bench:
     def training(self) -> list[Utterance]:
         return [u for u in self.librispeech + self.speechocean if u.split == "train"]
 
-    def sample(self, items: Sequence[T], name: Callable[[T], str], most: int = 0) -> list[T]:
+    def sample(self, items: Sequence[T], name: Callable[[T], str] = _ID, most: int = 0) -> list[T]:
         """Return at most `most` and `limit` items, in order. A larger sample holds a smaller."""
         count = min(most or len(items), self.limit or len(items))
         kept = set(shuffled(map(name, items), 0)[:count])

@@ -1,7 +1,6 @@
 """What each model and baseline made of each labelled word."""
 
 import argparse
-import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,13 +16,13 @@ from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.patterns import STRESS_VERDICTS, judge
 from stress.lexicon.spelling import lexicon_key
 from stress.recipe.data.labels import word_labels
-from stress.recipe.data.syllable_table import SyllableTable, table_rows, vowel_of
-from stress.recipe.evaluate.baselines import NoAudio
+from stress.recipe.data.syllable_table import SyllableTable, table_rows, vowel_of, write_tsv
+from stress.recipe.evaluate.baselines import NO_AUDIO, NoAudio
 from stress.score.heard import heard_pattern
 from stress.score.result import WordResult
 
-NO_AUDIO = "no audio"
 _BASELINE_UTTERANCES = 300
+_OF_RESULT = ("index", "word", "expected", "heard", "verdict", "p_error", "confidence", "reason")
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ class Listeners:
             return NoAudio(SyllableTable.read(self._labels))
         bench, lexicon = replace(self._bench, split="train"), Lexicon()
         rows: list[tuple[object, ...]] = []
-        sample = bench.sample(bench.training, lambda u: u.id, _BASELINE_UTTERANCES)
+        sample = bench.sample(bench.training, most=_BASELINE_UTTERANCES)
         for trial in score_all(bench, sample):
             words = lexicon.words(trial.utterance.text)
             labels = word_labels(words, trial.utterance.custom, bench.settings["labels"])
@@ -158,22 +157,25 @@ def save_rows(folder: Path, name: str, hearings: Hearings) -> None:
     """Write a table of a set's words, for looking into errors."""
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / ("_".join(re.findall(r"\w+", name)) + ".tsv")
-    of_result = ("index", "word", "expected", "heard", "verdict", "p_error", "confidence", "reason")
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(
-            ["model", "audio", *of_result, "said", "p_strong", "p_primary", "vowels", "experts"]
-        )
-        for listener, words in hearings.items():
-            for word in words if listener != NO_AUDIO else ():
-                spans = (f"{s.vowel_start:.2f}-{s.vowel_end:.2f}" for s in word.result.syllables)
-                marks = word.marks if "expert_stress" in word.utterance.custom else []
-                writer.writerow(
-                    [
-                        *(listener, word.utterance.audio),
-                        *(getattr(word.result, column) for column in of_result),
-                        *(word.said, " ".join(f"{p:g}" for p in word.p_strong)),
-                        " ".join(f"{s.p_primary:g}" for s in word.result.syllables),
-                        *(" ".join(spans), " ".join(f"{mark:g}" for mark in marks)),
-                    ]
-                )
+    rows = (
+        [listener, *_row(word)]
+        for listener, words in hearings.items()
+        if listener != NO_AUDIO
+        for word in words
+    )
+    header = ["model", "audio", *_OF_RESULT, "said", "p_strong", "p_primary", "vowels", "experts"]
+    write_tsv(path, header, rows)
+
+
+def _row(word: HeardWord) -> list[object]:
+    syllables = word.result.syllables
+    marks = word.marks if "expert_stress" in word.utterance.custom else []
+    return [
+        word.utterance.audio,
+        *(getattr(word.result, column) for column in _OF_RESULT),
+        word.said,
+        " ".join(f"{p:g}" for p in word.p_strong),
+        " ".join(f"{s.p_primary:g}" for s in syllables),
+        " ".join(f"{s.vowel_start:.2f}-{s.vowel_end:.2f}" for s in syllables),
+        " ".join(f"{mark:g}" for mark in marks),
+    ]

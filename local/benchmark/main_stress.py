@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from local.benchmark.listeners import HeardWord, Hearings
-from local.benchmark.report import Table, rate
-from stress.recipe.evaluate.markdown import interval, percent
+from local.benchmark.report import Table, rate, rate_cells
 
 _PLACES = ("first", "second", "later")
 
@@ -21,13 +20,13 @@ def add_main_stress(table: Table, name: str, hearings: Hearings, target: str = "
     """Add a row for each listener, with the recall for each place of the true main stress."""
     for listener, words in hearings.items():
         overall = _rate(words)
-        cells = [overall["n"], percent(overall["share"]), interval(overall)]
+        cells = rate_cells(overall)
         recalls = {
             place: _rate([word for word in words if min(_true_place(word), 2) == index])
             for index, place in enumerate(_PLACES)
         }
         for recall in recalls.values():
-            cells += [recall["n"], percent(recall["share"]), interval(recall)]
+            cells += rate_cells(recall)
         table.add([name, listener, *cells, target], overall | {"recall": recalls})
 
 

@@ -45,6 +45,11 @@ def rate(happened: Sequence[bool], speakers: Sequence[str]) -> dict[str, Any]:
     }
 
 
+def rate_cells(found: Mapping[str, Any]) -> list[object]:
+    """Return a table's three cells for a `rate`."""
+    return [found["n"], markdown.percent(found["share"]), markdown.interval(found)]
+
+
 def publish(tables: Iterable[Table], stem: Path, run: Mapping[str, Any]) -> None:
     """Print each table as it comes, and keep them all as `stem`.md and `stem`.json."""
     stem.parent.mkdir(parents=True, exist_ok=True)

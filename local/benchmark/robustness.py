@@ -8,14 +8,14 @@ from local.benchmark import experts, recovery
 from local.benchmark.bench import Bench
 from local.benchmark.contact_sheet import draw_contact_sheet
 from local.benchmark.listeners import HeardWord, Hearings, joined, polysyllables, save_rows
-from local.benchmark.report import Table, rate
+from local.benchmark.report import Table, rate, rate_cells
 from local.benchmark.scoring import ScoredUtterance, score_all
 from local.benchmark.sets import alone, copies, edited, not_said, recorded, syllables
 from local.benchmark.sets.lone_words import SOURCES
 from local.benchmark.steadiness import steadiness_table
 from local.benchmark.verdicts import add_verdicts, verdict_table
 from stress.corpus.utterances import Utterance
-from stress.recipe.evaluate.markdown import interval, percent
+from stress.recipe.evaluate.markdown import percent
 
 PARTS = ("syllables", "steadiness", "edits", "keywords", "not-said", "said")
 _HEADER = ["n", "Share, %", "Interval", "Target, %"]
@@ -201,4 +201,4 @@ def _add(
     last: str,
 ) -> None:
     got = rate([holds for _, holds in cases], [case.utterance.speaker for case, _ in cases])
-    table.add([*labels, got["n"], percent(got["share"]), interval(got), last], got)
+    table.add([*labels, *rate_cells(got), last], got)

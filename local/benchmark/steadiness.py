@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from local.benchmark.report import Table, rate
+from local.benchmark.report import Table, rate, rate_cells
 from local.benchmark.scoring import ScoredUtterance
 from local.benchmark.sets.copies import DELAYED
-from stress.recipe.evaluate.markdown import interval, percent
+from stress.recipe.evaluate.markdown import percent
 
 _LARGE_MOVE = 20  # points of PVI
 
@@ -29,7 +29,7 @@ def steadiness_table(
         changed = rate([a.words[0].verdict != b.words[0].verdict for a, b in pairs], speakers)
         measured = moves[~np.isnan(moves)]
         median = float(np.median(measured)) if len(measured) else None
-        cells = [kind, moved["n"], percent(moved["share"]), interval(moved)]
+        cells = [kind, *rate_cells(moved)]
         cells += ["-" if median is None else f"{median:.1f}", percent(changed["share"])]
         figures = moved | {"median_move": median, "verdict_changes": changed}
         table.add([*cells, "3 or less" if kind == DELAYED else ""], figures)

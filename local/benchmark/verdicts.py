@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from local.benchmark.listeners import Hearings
-from local.benchmark.report import Table, rate
+from local.benchmark.report import Table, rate, rate_cells
 from stress.lexicon.patterns import ERRORS, SCORED
-from stress.recipe.evaluate.markdown import interval, percent
+from stress.recipe.evaluate.markdown import percent
 
 CORRECT = ("correct",)
 _VERDICTS = (*SCORED, "unscorable")
@@ -29,6 +29,6 @@ def add_verdicts(
         shares = {verdict: n / len(words) for verdict, n in Counter[str](verdicts).items()}
         speakers = [word.utterance.speaker for word in words]
         got = rate([verdict in counted for verdict in verdicts], speakers)
-        cells = [got["n"], percent(got["share"]), interval(got), target]
+        cells = [*rate_cells(got), target]
         cells += [percent(shares.get(verdict, 0)) for verdict in _VERDICTS]
         table.add([name, listener, label, *cells], got | {"verdicts": shares})

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,11 @@ import numpy as np
 from local.benchmark import commands
 from local.benchmark.bench import Bench
 from local.benchmark.inputs import sentences
-from local.benchmark.report import Table, rate
+from local.benchmark.report import Table, rate, rate_cells
+from local.benchmark.scoring import scorer_for
 from local.benchmark.sets.visits import CHILD, KINDS, THERAPIST, Event, visits
 from stress.corpus.utterances import Utterance
-from stress.recipe.evaluate.markdown import interval, percent
-from stress.score.scorer import Scorer
+from stress.recipe.evaluate.markdown import percent
 from stress.sound.audio import RATE, read_audio, write_wav
 from stress.sound.recording import Recording
 from stress.visit.attempts import find_attempts
@@ -77,7 +77,7 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
 
 
 def _judged_visit(model: Path | None, constructed: Utterance) -> JudgedVisit:
-    scorer, texts = _scorer(model), constructed.custom["list"]
+    scorer, texts = scorer_for(model), constructed.custom["list"]
     samples = read_audio(constructed.audio)
     visit = find_attempts(samples, [scorer.targets(text) for text in texts], scorer)
     results = (
@@ -87,11 +87,6 @@ def _judged_visit(model: Path | None, constructed: Utterance) -> JudgedVisit:
     scored = [result.words[0].verdict != "unscorable" for result in results]
     events = [Event(*event) for event in constructed.custom["events"]]
     return JudgedVisit.of(constructed.speaker, events, visit, scored)
-
-
-@cache
-def _scorer(model: Path | None) -> Scorer:
-    return Scorer(model)
 
 
 def _by_cast(casts: dict[str, list[JudgedVisit]]) -> Table:
@@ -108,7 +103,7 @@ def _by_cast(casts: dict[str, list[JudgedVisit]]) -> Table:
             "wrong_of_scored": _share([outcome != RIGHT for outcome, scored in trials if scored]),
         }
         unsure = sum(not each.sure for each in judged)
-        cells = [cast, len(judged), unsure, *_cells(found), len(trials)]
+        cells = [cast, len(judged), unsure, *rate_cells(found), len(trials)]
         figures = {"found": found, "trials": len(trials), "unsure": unsure, **wrong}
         table.add([*cells, *map(percent, wrong.values())], figures)
     return table
@@ -118,17 +113,13 @@ def _by_kind(judged: list[JudgedVisit]) -> Table:
     table = Table("Attempts found, by kind", ["Attempt", "n", "Found, %", "Interval"])
     for kind in KINDS:
         found = _found(judged, [kind])
-        table.add([kind, *_cells(found)], found)
+        table.add([kind, *rate_cells(found)], found)
     return table
 
 
 def _found(judged: list[JudgedVisit], kinds: Sequence[str]) -> dict[str, Any]:
     cases = [(found, t.name) for t in judged for kind, found in t.attempts if kind in kinds]
     return rate([found for found, _ in cases], [name for _, name in cases])
-
-
-def _cells(found: dict[str, Any]) -> list[object]:
-    return [found["n"], percent(found["share"]), interval(found)]
 
 
 def _share(cases: list[bool]) -> float | None:

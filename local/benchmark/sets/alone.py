@@ -1,21 +1,18 @@
 """Real words said alone. Each has its main stress in `custom["said"]`, which is also its target."""
 
-import csv
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from operator import attrgetter
 
 from local.benchmark.bench import Bench
 from local.benchmark.sets import recorded
 from stress.corpus.utterances import Utterance
-from stress.files import read_text
 from stress.lexicon.dictionary import cmudict_entries
 
 
 def stress_pairs(bench: Bench) -> list[Utterance]:
     """Return words such as MIpa and miPA, whose weak vowels stay full."""
-    return bench.sample(list(_listed(bench, "pairs")), attrgetter("id"))
+    return bench.sample(list(_listed(bench, "pairs")))
 
 
 def ordinary_words(bench: Bench) -> dict[str, list[Utterance]]:
@@ -35,7 +32,7 @@ def ordinary_words(bench: Bench) -> dict[str, list[Utterance]]:
         said = recorded.keywords(bench, keyword)
         sources[f'"{keyword}"'] = [with_target(word, word.custom["said"][0]) for word in said]
     return {
-        source: [replace(word, speaker=word.id) for word in bench.sample(words, attrgetter("id"))]
+        source: [replace(word, speaker=word.id) for word in bench.sample(words)]
         for source, words in sources.items()
     }
 
@@ -63,7 +60,7 @@ def under_another_target(words: Iterable[Utterance]) -> list[Utterance]:
 
 def _listed(bench: Bench, name: str) -> Iterator[Utterance]:
     folder = bench.corpora / "words" / name
-    for row in csv.DictReader(read_text(folder / "trials.csv").splitlines()):
+    for row in recorded.word_rows(folder):
         audio = folder / row["audio"]
         # The list gives "amelia" four syllables and the dictionary three. A target on a syllable
         # that is never aligned would be refused, and so never pass by mistake.

@@ -77,4 +77,4 @@ def _changed(
 
 
 def _words(bench: Bench) -> Sequence[Utterance]:
-    return bench.sample(alone.pooled(alone.ordinary_words(bench)), lambda word: word.id, _WORDS)
+    return bench.sample(alone.pooled(alone.ordinary_words(bench)), most=_WORDS)

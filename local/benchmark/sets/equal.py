@@ -18,13 +18,10 @@ def equal_stress(bench: Bench) -> dict[str, list[Utterance]]:
 
     def make() -> Iterator[Made]:
         words = cut_out_words(bench)
-        chosen = [
-            word
-            for pattern, count in _WORDS.items()
-            for word in [w for w in words if from_digits(w.pronunciation.stress) == pattern][
-                : bench.at_most(count)
-            ]
-        ]
+        chosen = []
+        for pattern, count in _WORDS.items():
+            fitting = [word for word in words if from_digits(word.pronunciation.stress) == pattern]
+            chosen += fitting[: bench.at_most(count)]
         for versions in bench.jobs.imap("level words", _versions, chosen):
             yield from versions
 

@@ -83,20 +83,16 @@ def room_tone(length: int, name: str) -> np.ndarray:
 
 def cut_out_words(bench: Bench) -> list[LoneWord]:
     """Return words of read sentences in a fixed random order, with the ends of phrases first."""
-    return _words_of(bench, "cut_out_words", bench.sample(natives(bench), _id, _SENTENCES))
+    return _words_of(bench, "cut_out_words", bench.sample(natives(bench), most=_SENTENCES))
 
 
 def words_said_alone(bench: Bench) -> list[LoneWord]:
     """Return ordinary words that were said alone, in a fixed random order."""
     said = alone.pooled(alone.ordinary_words(bench))
-    return _words_of(bench, "words_said_alone", bench.sample(said, _id, _SAID_ALONE))
+    return _words_of(bench, "words_said_alone", bench.sample(said, most=_SAID_ALONE))
 
 
 SOURCES = {"said alone": words_said_alone, "cut from sentences": cut_out_words}
-
-
-def _id(utterance: Utterance) -> str:
-    return utterance.id
 
 
 def _words_of(bench: Bench, name: str, utterances: Sequence[Utterance]) -> list[LoneWord]:

@@ -5,6 +5,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from local.benchmark.bench import Bench
 from local.benchmark.sets.recorded import training_words
 from local.benchmark.sets.store import Made, built_set
@@ -16,7 +18,7 @@ from stress.lexicon.guess import guesses
 from stress.lexicon.patterns import from_digits
 from stress.lexicon.phones import VOWELS, Pronunciation
 
-VOICES = {"dev": "en_US-bryce-medium", "test": "en_US-john-medium"}
+_VOICES = {"dev": "en_US-bryce-medium", "test": "en_US-john-medium"}
 ORDINARY, MOVED, MADE_FULL = "ordinary stress", "stress moved", "stress moved, vowel made full"
 REDUCED = "stress moved, vowel made full, the other reduced"
 USUAL, SWAPPED = "main and secondary as usual", "main and secondary swapped"
@@ -32,9 +34,6 @@ def moved_stress(bench: Bench) -> dict[str, list[Utterance]]:
     """One voice says them all, so each word stands as the speaker in the bootstrap."""
 
     def make() -> Iterator[Made]:
-        from stress.recipe.training.augment.piper import load_voice
-
-        voice = load_voice(VOICES[bench.split])
         for word, pattern in _sample(bench, _WORDS):
             usual, swapped = transcribe(word), pattern[1::-1] + pattern[2:]
             variants = {
@@ -43,8 +42,9 @@ def moved_stress(bench: Bench) -> dict[str, list[Utterance]]:
                 MADE_FULL: (move_stress(usual, swapped.index("S"), word), swapped),
             }
             variants[REDUCED] = reduce_vowel(variants[MADE_FULL][0], pattern.index("S")), swapped
-            seed = zlib.crc32(word.encode())
-            sounds = {spoken: voice.say(f"{spoken}.", seed) for spoken in dict(variants.values())}
+            sounds = {
+                spoken: synthesised(bench, word, spoken) for spoken in dict(variants.values())
+            }
             for kind, (spoken, said) in variants.items():
                 yield Made(kind, word, word, word, sounds[spoken], {"said": [said], "ipa": spoken})
 
@@ -55,17 +55,21 @@ def swapped_stress(bench: Bench) -> dict[str, list[Utterance]]:
     """Return words such as DInosaur as usual, and as dinoSAUR."""
 
     def make() -> Iterator[Made]:
-        from stress.recipe.training.augment.piper import load_voice
-
-        voice = load_voice(VOICES[bench.split])
         for word, _ in _sample(bench, _WORDS_TO_SWAP):
             usual = transcribe(word)
             swapped = usual.translate(str.maketrans("ˈˌ", "ˌˈ"))
             for kind, spoken in {USUAL: usual, SWAPPED: swapped}.items():
-                sound = voice.say(f"{spoken}.", zlib.crc32(word.encode()))
+                sound = synthesised(bench, word, spoken)
                 yield Made(kind, word, word, word, sound, {"said": [None], "ipa": spoken})
 
     return built_set(bench, bench.sized("swapped"), make)
+
+
+def synthesised(bench: Bench, word: str, ipa: str) -> np.ndarray:
+    """Return the split's voice saying `ipa`, with the same seed for every form of a word."""
+    from stress.recipe.training.augment.piper import load_voice
+
+    return load_voice(_VOICES[bench.split]).say(f"{ipa}.", zlib.crc32(word.encode()))
 
 
 def _sample(bench: Bench, counts: Mapping[str, int]) -> list[tuple[str, str]]:

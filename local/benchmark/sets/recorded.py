@@ -4,7 +4,6 @@ import csv
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
 
 from local.benchmark.bench import Bench
@@ -18,21 +17,16 @@ from stress.recipe.data.labels import dictionary_label
 HOMOGRAPH_LABELS = Path(__file__).with_name("homographs.tsv")
 _KEYWORDS = {"dev": "computer", "test": "jarvis"}
 _COLUMNS = ("utt", "word_index", "word", "pattern")
-_by_id = attrgetter("id")
 
 
 def natives(bench: Bench) -> list[Utterance]:
     """test-clean, or LibriSpeech's development speakers."""
-    return _as_listed(
-        bench.sample([u for u in bench.librispeech if u.split == bench.split], _by_id)
-    )
+    return _as_listed(bench.sample([u for u in bench.librispeech if u.split == bench.split]))
 
 
 def learners(bench: Bench) -> list[Utterance]:
     """`said` is the dictionary's pattern, which `expert_stress` may dispute."""
-    return _as_listed(
-        bench.sample([u for u in bench.speechocean if u.split == bench.split], _by_id)
-    )
+    return _as_listed(bench.sample([u for u in bench.speechocean if u.split == bench.split]))
 
 
 def keywords_of(bench: Bench) -> list[str]:
@@ -47,7 +41,7 @@ def keywords(bench: Bench, word: str = "") -> list[Utterance]:
     if not files:
         raise LexstressError(f"{bench.corpora / 'keywords' / word}: holds no .wav file")
     said = [Utterance(f"{word}-{path.stem}", f"{word}-{path.stem}", path, word) for path in files]
-    return _as_listed(bench.sample(said, _by_id))
+    return _as_listed(bench.sample(said))
 
 
 def homographs(bench: Bench, listing: Path) -> list[Utterance]:
@@ -75,15 +69,20 @@ def homographs(bench: Bench, listing: Path) -> list[Utterance]:
         raise LexstressError(f"{listing}: no rows under a tab-separated {', '.join(_COLUMNS)}")
     splits = (bench.split, f"{bench.split}_clean100")
     held_out = [name for name in sorted(said) if in_corpus[name].split in splits]
-    return bench.sample([labelled(in_corpus[name], said[name]) for name in held_out], _by_id)
+    return bench.sample([labelled(in_corpus[name], said[name]) for name in held_out])
 
 
 def training_words(bench: Bench) -> set[str]:
     """Return the words of the training sentences, and of the training words said alone."""
-    rows = csv.DictReader(read_text(bench.corpora / "words/wiktionary/trials.csv").splitlines())
+    rows = word_rows(bench.corpora / "words/wiktionary")
     tokens = {row["text"] for row in rows if not is_held_out(row["text"])}
     tokens.update(token for utterance in bench.training for token in utterance.text.split())
     return set(map(lexicon_key, tokens))
+
+
+def word_rows(folder: Path) -> list[dict[str, str]]:
+    """Return the rows of the list of words said alone in one of the folders of words/."""
+    return list(csv.DictReader(read_text(folder / "trials.csv").splitlines()))
 
 
 def is_held_out(word: str) -> bool:

@@ -47,4 +47,4 @@ def built_set(
     for kind, file, key, speaker, text, custom in json.loads((folder / _INDEX).read_bytes()):
         utterance = Utterance(key, speaker, folder / file, text, bench.split, custom=custom)
         kinds.setdefault(kind, []).append(utterance)
-    return {kind: bench.sample(own, lambda u: u.id) for kind, own in kinds.items()}
+    return {kind: bench.sample(own) for kind, own in kinds.items()}

@@ -1,11 +1,10 @@
 """Synthetic words with a young child's sounds and the right stress."""
 
 import re
-import zlib
 from collections.abc import Iterator
 
 from local.benchmark.bench import Bench
-from local.benchmark.sets.moved import VOICES
+from local.benchmark.sets.moved import synthesised
 from local.benchmark.sets.store import Made, built_set
 from stress.corpus.utterances import Utterance
 from stress.lexicon.espeak import transcribe
@@ -42,9 +41,6 @@ def substituted_words(bench: Bench) -> dict[str, list[Utterance]]:
     """Return the words by kind of substitution. A word that a kind leaves alone is not in it."""
 
     def make() -> Iterator[Made]:
-        from stress.recipe.training.augment.piper import load_voice
-
-        voice = load_voice(VOICES[bench.split])
         for word in bench.sample(_WORDS.split(), str):
             usual = transcribe(word)
             variants = {
@@ -57,7 +53,7 @@ def substituted_words(bench: Bench) -> dict[str, list[Utterance]]:
             if len(changed) < 3:
                 changed.pop("all three", None)  # It would repeat the word's only substitution.
             for kind, ipa in {UNCHANGED: usual, **changed}.items():
-                sound = voice.say(f"{ipa}.", zlib.crc32(word.encode()))
+                sound = synthesised(bench, word, ipa)
                 yield Made(kind, word, word, word, sound, {"said": [None], "ipa": ipa})
 
     return built_set(bench, bench.sized("substitutions"), make)
