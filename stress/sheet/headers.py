@@ -97,7 +97,7 @@ def header_key(header: str) -> str:
     words = header_words(header)
     if names_a_listener(words) or re.search(r"birth|\b(dob|born|parent)\b", words):
         return ""
-    bare = header_words(re.sub(r"\(.*\)|\[.*\]", "", header))
+    bare = header_words(re.sub(r"\(.*\)|\[.*\]", "", keyword(spaced(header))))
     keys = [_NOT_IN_KEY.sub("", some).replace(" ", "") for some in (words, bare)]
     if keys[0] in _FIELD_OF:
         return keys[0]

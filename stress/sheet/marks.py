@@ -28,6 +28,8 @@ _KEYED = {
 }
 _MARK = rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(_KEYED)))})(?!\w)"
 _MEANING = r"(?:(?:not|no) (?=[a-z]{2}))?(?:stress )?[a-z]+"
+_MEANS = r"=|if |for |means "
+_RATERS_NUMBER = re.compile(rf"({PERSON}) ?(no\.?|#)? ?\(?0?[1-9]\d*\b(?! ?({_MEANS}))")
 
 _ONE_KIND = r"equal|misplaced|dropped|reversed|shifted|excess|monoton\w*|ees|wsd|moved|swapped"
 # What each word does in a header's question. A word of no class makes the question unclear.
@@ -35,7 +37,7 @@ _WORD_CLASSES = {
     "right": r"correct(ly)?|right|ok|okay|pass(ed)?|good|fine|accurate(ly)?|appropriate(ly)?"
     r"|typical|normal|acceptable|adequate|natural|intact|wnl|match(es|ed)?|achieved|met"
     r"|smooth(ly)?|fluent(ly)?",
-    "wrong": r"incorrect(ly)?|inaccura\w+|errors?|err|wrong(ly)?|mistakes?|fail(ed|ure)?|faults?"
+    "wrong": r"incorrect(ly)?|inaccura\w+|errors?|err|ng|wrong(ly)?|mistakes?|fail(ed|ure)?|faults?"
     r"|atypical|abnormal|inappropriate|unnatural|impaired|disordered|deviant|mismatch(ed)?"
     r"|unusual|missed|misstressed|affected|trouble|concerns?|dysprosod\w+|aprosod\w+"
     r"|problems?|issues?|difficult\w*|distort\w+|substitut\w+|omi[ts]\w+|delet\w+|off|odd|poor|bad"
@@ -43,6 +45,7 @@ _WORD_CLASSES = {
     "not": r"not|no|non|never|without",
     "free": r"free",
     "or": r"or|and|vs",
+    # These only name the rater or what was rated, and turn nothing round.
     "": rf"({PERSON})s?\d*|parent|teacher|expert|human|live|blind|final|first|second|other"
     r"|stress(ed)?|lexical|word|beats?|prosod(y|ic)|patterns?|placement|rhythm|syllables?|target"
     r"|sounds?|artic(ulation)?|phonem(es?|ic)|segment(al|s)|consonants?|vowels?|speech"
@@ -50,7 +53,7 @@ _WORD_CLASSES = {
     r"|ratings?|rated|judge?ment|judged|scored?|result|mark|verdict|perceptual"
     r"|heard|perceived|produced|production|observed|actual|response|said|ear|used|spoken"
     r"|the|an?|is|was|are|were|did|does|has|any|by|of|in|on|with|as|if|it|s|child|trial|attempt"
-    r"|tick|check|yes|[1-9]\d*(st|nd|rd|th)?|column",
+    r"|tick|check|yes|[1-9]\d*(st|nd|rd|th)?|column|number",
 }
 # The questions that are clear, as their words' classes, and whether yes means right under each.
 _QUESTIONS = {
@@ -71,7 +74,7 @@ _NO_NAME = re.compile(
     r"|flag|worry|worries|query|doubt|lack|need|miss|loss|lost|gone|absent|zero|nil|none"
     r"|flat|weak|even|same|shift|swap|flip|slip|flaw|lapse|break|weird|strange|amiss|awry|apraxia"
     r"|cas|redo|retry|repeat|reject|exclude|skip|fix|less|least|far|but|than|before|after"
-    r"|cannot|cant|\w+[sd]nt"
+    r"|blank|empty|seldom|almost|cannot|cant|\w+[sd]nt"
 )
 
 
@@ -95,7 +98,7 @@ class HeaderQuestion:
 
 def read_question(header: str) -> HeaderQuestion:
     """Return what a header asks about each trial."""
-    text = re.sub(rf"({PERSON}) ?(no\.?|number|#)? ?\(?\d+\)?", r"\1", keyword(spaced(header)))
+    text = _RATERS_NUMBER.sub(r"\1", keyword(spaced(header)))
     text = re.sub(r"\w+n['’]t\b", "not", text.replace("\ufe0f", ""))
     choices = rf"{_MARK} ?(?:/|-|,|or) ?{_MARK}(?! ?=)"  # as in `Correct (y/n)`
     # Under `Right/wrong (0/1)`, the marks may or may not be in the order of the words.
@@ -117,9 +120,8 @@ def read_question(header: str) -> HeaderQuestion:
     one_kind = kind[0] if kind else ""
     if key:
         return HeaderQuestion(None, meanings, one_kind)
-    return HeaderQuestion(
-        yes_is_right, {}, one_kind, bool(yes_is_right and _classes(question, names))
-    )
+    asks_if_right = bool(yes_is_right and _classes(question, names))
+    return HeaderQuestion(yes_is_right, {}, one_kind, asks_if_right)
 
 
 def mark_meanings(question: HeaderQuestion, used: Collection[str]) -> Meanings:
@@ -146,7 +148,7 @@ def _split_key(text: str) -> tuple[str, dict[str, str]]:
     """Return a header less its key, and the key's meaning for each mark: `1 = error, 0 = ok`."""
     # `Rater A 1 correct` is no key, so it takes a 0 to make one without an equals sign.
     has_zero = re.search(r"\b0\b", text)
-    between = r" ?(?:[=:(-]|if |for |means )? ?" if has_zero else r" ?(?:=|if |for |means ) ?"
+    between = rf" ?(?:{_MEANS}|[:(-])? ?" if has_zero else rf" ?(?:{_MEANS}) ?"
     mark, meaning = f"(?P<mark>{_MARK})", rf"\b(?P<meaning>{_MEANING})\b"
     for entry in (mark + between + meaning, meaning + between + mark):
         key = {found["mark"]: found["meaning"] for found in re.finditer(entry, text)}
@@ -183,6 +185,7 @@ def _names_in(header: str) -> set[str]:
         places += [place[0] for place in _BESIDE_A_RATER.finditer(words)]
     says_which = {"right", "wrong"} & set(_classes(words, ()).split())
     if says_which and (named_aspects(words) or re.search(f"correct|wrong|{PERSON}", words)):
-        places.append(words)  # `Jo stress correct` is clear whoever Jo is, but `Lunch OK` is not.
+        # `Jo stress correct` is clear whoever Jo is, but `Lunch OK` is not.
+        places += [words.partition(" ")[0], words.rpartition(" ")[2]]
     candidates = {word for place in places for word in place.split()}
     return {w for w in candidates if _classes(w, ()) == "unknown " and not _NO_NAME.fullmatch(w)}

@@ -1,45 +1,20 @@
 """The rows of a sheet, with what its worksheets, titles and headings say about them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import takewhile, zip_longest
+from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from stress.errors import LexstressError
-from stress.sheet.blocks import SHARED, fill_down, labelled_values
+from stress.sheet.blocks import SHARED, fill_down
 from stress.sheet.drafts import Draft, draft_rows
-from stress.sheet.headers import field_of
 from stress.sheet.hints import Reading
 from stress.sheet.kinds import WORKBOOK_SUFFIXES
-from stress.sheet.locate import is_file, locate
+from stress.sheet.lines import Line, find_tables, no_header, table_lines
 from stress.sheet.names import CHILD_ID, id_in, read_names, split_name
-from stress.sheet.rating_headers import rated_aspect
-from stress.sheet.table import Row, Table, read_tables
 from stress.sheet.understood import counted, listed
-from stress.sheet.values import header_words
 
-_TOTAL = re.compile(
-    r"((sub|grand )?totals?|mean|average|sum|(percent|%) ?(correct)?):?", re.IGNORECASE
-)
 _SHIFTED = "the row has more cells than the header; put quotes around its commas"
-
-
-@dataclass
-class _Line:
-    """A row of trials, or else a heading: one cell, or labelled values such as `Child: Maya`."""
-
-    header: tuple[str, ...]
-    cells: Row
-    place: str
-    heading: str = ""
-    values: dict[str, str] = field(default_factory=dict)
-    draft: Draft | None = None
-
-
-def find_tables(path: Path, reading: Reading, skipped: list[str] | None = None) -> list[Table]:
-    """Return the tables of a file whose headers name a recording and a word."""
-    return read_tables(path, lambda row: _is_header(row, reading), skipped)
 
 
 def sheet_drafts(path: Path, reading: Reading) -> list[Draft]:
@@ -47,10 +22,10 @@ def sheet_drafts(path: Path, reading: Reading) -> list[Draft]:
     skipped: list[str] = []
     tables = find_tables(path, reading, skipped)
     if not tables:
-        raise _no_header(path, reading)
+        raise no_header(path, reading)
     if skipped:
         reading.note(f"Worksheets not read, being hidden or without trials: {listed(skipped)}.")
-    tabs = {table.tab: list(_lines(path, table, reading)) for table in tables if table.rows}
+    tabs = {table.tab: list(table_lines(path, table, reading)) for table in tables if table.rows}
     _draft_lines(path, [line for lines in tabs.values() for line in lines], reading)
     by_tab = {tab: _in_blocks(path, lines, reading) for tab, lines in tabs.items()}
     _name_by_worksheet(path, by_tab, reading)
@@ -61,94 +36,9 @@ def sheet_drafts(path: Path, reading: Reading) -> list[Draft]:
     return drafts
 
 
-def _role(header: str, reading: Reading) -> str | None:
-    return reading.named_role(header) or field_of(header)
-
-
-def _is_header(row: Row, reading: Reading) -> bool:
-    roles = {_role(cell, reading) for cell in row if cell}
-    return "audio" in roles and bool(roles & {"text", "textgrid"})
-
-
-def _no_header(path: Path, reading: Reading) -> LexstressError:
-    def has(role: str) -> bool:
-        return bool(read_tables(path, lambda row: any(_role(c, reading) == role for c in row)))
-
-    missing = [role for role in ("audio", "text") if not has(role)] or ["audio", "text"]
-    return LexstressError(
-        f"{path}: no column named {' or '.join(missing)}; the header needs audio and text,"
-        f' or say which column it is with --column "NAME={missing[0]}"'
-    )
-
-
-def _lines(path: Path, table: Table, reading: Reading) -> Iterator[_Line]:
-    """Yield a table's rows and headings. A further header starts a table of its own."""
-    where = f"{path}: {table.tab + ', ' if table.tab else ''}row"
-    header = tuple(table.header)
-    for row in table.title:
-        values, lone = labelled_values(row), [cell for cell in row if cell]
-        if values or (row is table.title[-1] and len(lone) == 1):
-            yield _Line((), row, f"{where} 1", lone[0], values)
-    roles = [_role(name, reading) for name in header]
-    for number, row in zip(table.numbers, table.rows, strict=True):
-        row = row + [""] * (len(header) - len(row))
-        line = _Line(header, row, f"{where} {number}")
-        audio, text = (_cell(row, roles, role) for role in ("audio", "text"))
-        if re.search(r"\.\w{2,4}\"?$", audio) and not labelled_values([audio]):
-            yield line
-            continue
-        filled = [cell for cell in row if cell]
-        if number == table.numbers[0] and (joined := _with_subheader(header, row, roles)):
-            header = joined
-        elif _is_header(row, reading):
-            header = tuple(row[: max(i for i, cell in enumerate(row) if cell) + 1])
-        elif _TOTAL.fullmatch(filled[0]) and not (audio and text):
-            continue
-        elif values := labelled_values(row):
-            yield replace(line, heading=filled[0], values=values)
-        elif len(filled) == 1 and _is_heading(path, row, roles):
-            yield replace(line, heading=filled[0])
-        else:
-            yield line
-        roles = [_role(name, reading) for name in header]
-
-
-def _cell(row: Row, roles: Sequence[str | None], role: str) -> str:
-    return next((c for c, its in zip(row, roles, strict=False) if its == role and c), "")
-
-
-def _with_subheader(
-    header: Sequence[str], row: Row, roles: Sequence[str | None]
-) -> tuple[str, ...] | None:
-    """Join a header of two rows, such as `Rater 1` over `Sounds`, `Beats` and `Smooth`."""
-    below = ["" if i < len(header) and cell == header[i] else cell for i, cell in enumerate(row)]
-    names = [cell for cell in below if cell]
-    if len(names) < 2 or _cell(below, roles, "audio"):
-        return None
-    if not all(field_of(name) or rated_aspect(header_words(name)) for name in names):
-        return None
-    joined, group = [], ""
-    for i, name in enumerate(below):
-        group = (header[i] if i < len(header) else "") or (group if name else "")
-        alone = field_of(name) not in (None, "pattern") and not field_of(f"{group} {name}")
-        joined.append(name if alone else f"{group} {name}".strip())
-    return tuple(joined)
-
-
-def _is_heading(path: Path, row: Row, roles: Sequence[str | None]) -> bool:
-    """Whether a row's only cell heads a block, and is not a trial that lacks a word or a file."""
-    cell, role = next(pair for pair in zip_longest(row, roles) if pair[0])
-    if role == "text":
-        found, rest = split_name(cell)
-        return "date" in found or bool(CHILD_ID.fullmatch(rest))
-    if role == "audio":
-        return not is_file(locate(path.parent, cell))
-    return role not in (*SHARED, "textgrid", "start", "end")
-
-
-def _draft_lines(path: Path, lines: Sequence[_Line], reading: Reading) -> None:
+def _draft_lines(path: Path, lines: Sequence[Line], reading: Reading) -> None:
     """Rows with one header are read together, so a column means the same on every worksheet."""
-    by_header: dict[tuple[str, ...], list[_Line]] = {}
+    by_header: dict[tuple[str, ...], list[Line]] = {}
     for line in lines:
         if not line.heading:
             by_header.setdefault(line.header, []).append(line)
@@ -167,7 +57,7 @@ def _draft_lines(path: Path, lines: Sequence[_Line], reading: Reading) -> None:
                 line.draft = Draft(cells, draft.folder, draft.place, draft.sources, fault=_SHIFTED)
 
 
-def _in_blocks(path: Path, lines: Sequence[_Line], reading: Reading) -> list[Draft]:
+def _in_blocks(path: Path, lines: Sequence[Line], reading: Reading) -> list[Draft]:
     """Return one worksheet's trials, each with what its block and the headings above it say."""
     drafts = [line.draft for line in lines if line.draft]
     fill_down([draft for draft in drafts if draft.fault != _SHIFTED])
@@ -213,7 +103,7 @@ def _only_trials(drafts: Sequence[Draft], reading: Reading) -> list[Draft]:
     return trials
 
 
-def _refuse_unknown_headings(headings: Sequence[_Line], reading: Reading) -> None:
+def _refuse_unknown_headings(headings: Sequence[Line], reading: Reading) -> None:
     rests = {split_name(line.heading)[1]: line for line in headings}
     unknown = [line for rest, line in rests.items() if rest and not id_in(rest)]
     if len(unknown) > 1 and not reading.named_role("heading"):

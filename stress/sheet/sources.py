@@ -13,8 +13,9 @@ from stress.sheet.drafts import Draft, draft_rows
 from stress.sheet.file_names import FileName
 from stress.sheet.hints import NO_HINTS, Hints, Reading
 from stress.sheet.kinds import SHEET_SUFFIXES, has_intervals, is_trial_list
+from stress.sheet.lines import find_tables
 from stress.sheet.locate import locate
-from stress.sheet.rows import find_tables, sheet_drafts
+from stress.sheet.rows import sheet_drafts
 from stress.sheet.settle import MAX_TRIALS, check_size, make_sheet
 from stress.sheet.tiers import interval_drafts
 from stress.sheet.trials import Sheet, Trial

@@ -63,6 +63,7 @@ def test_an_id_that_counts_the_rows_is_no_child(read):
         "Target beats",
         "Stress",
         "Stress (S/W)",
+        "Stress\uff08S/W\uff09",
         "Pattern (e.g. WSW)",
         "Target stress (from the manual)",
     ],

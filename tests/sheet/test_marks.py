@@ -10,7 +10,8 @@ Jo's rating|Stress (JB)|Stress (Sarah)|Jo correct|StressOK|Correct (Y/N)|Correct
 No stress errors|Error-free|Without errors|Not wrong|Correct/Incorrect|Pass/Fail|Correct or not
 Stress (1=correct, 0=incorrect)|Stress (0=error)|Stress (correct=1, wrong=0)|Stress 1 right 0 wrong
 Stress error (0=yes 1=no)|Correct (1) / Incorrect (0)|Did the child stress it correctly?
-Stress matches target|Sounds correct|No gaps|Smooth/choppy
+Stress matches target|Sounds correct|No gaps|Smooth/choppy|Rater (0 if wrong)|SLP 2 (1=ok, 0=not ok)
+Rater (1=correct, 0=wrong)
 """
 YES_IS_WRONG = """
 Stress deviant|Stress impaired?|Unusual stress|Stress missed|Stress mismatch|Not OK|Never correct
@@ -24,7 +25,7 @@ Stress wonky|Weird Stress|Stress Flat?|Stress (Robotic)|Stress absent|No stress|
 Lacks correct stress|Correct stress missing|Stress rarely correct|Wrong or missing stress
 No stress or wrong stress|Stress ≠ target|Non-target stress|Therapist concerned?|SLP flag
 SLP stress wobble|Severity rating|Incorrect/Correct (1/0)|Correct/Incorrect (0/1)|No response
-Not attempted|Lunch OK|Unsmooth
+Not attempted|Lunch OK|Unsmooth|Stress (blank if correct)|Hard to stress correctly
 """
 
 
