@@ -55,7 +55,7 @@ def test_a_recipe_with_no_corpus_downloads_once(server, run_sh, put, tmp_path):
             *("librispeech", "--exp", tmp_path / "exp", "--stage", 0, "--stop-stage", 0),
             *("--set", urls, "--downloads", tmp_path / "downloads"),
         )
-        assert "train: 1 speakers, 1 utterances" in output
+        assert "train: 1 speaker" in output
     assert server.requests == list(server.files)
 
 

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
+from stress.corpus.layouts import generic
 from stress.errors import LexstressError
 
 
@@ -165,3 +167,10 @@ def test_a_folder_that_is_no_corpus(put, stage0):
     put("notes.docx", "x")
     with pytest.raises(LexstressError, match=r"no wav.scp, no lhotse manifests and no audio"):
         stage0()
+
+
+def test_a_yaml_manifest_without_pyyaml_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "yaml", None)
+    (tmp_path / "cuts.yaml").write_text("[]")
+    with pytest.raises(LexstressError, match=r"cuts\.yaml: to read YAML, run: pip install PyYAML"):
+        list(generic.prepare(tmp_path))

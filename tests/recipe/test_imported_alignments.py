@@ -107,7 +107,8 @@ def test_a_ctms_key_may_stand_for_a_file_name_with_a_space(tmp_path):
 def test_kaldis_numbered_phones_with_their_places_in_the_word(tmp_path):
     _, intervals = timed("AH0_S | W_B EH1_I L_I | N_I OW1_I N_E | B_B AH1_I D_I IH0_I N_E")
     numbers = {phone.label: number for number, phone in enumerate(intervals, 1)}
-    (tmp_path / "1.ctm").write_text(ctm("u1", [(a, b, numbers[name]) for a, b, name in intervals]))
+    lines = ctm("u1", [(a, b, numbers[name]) for a, b, name in intervals])
+    (tmp_path / "1.ctm").write_text(f";; a comment of five words\n{lines}")
     with pytest.raises(LexstressError, match=r"put phones\.txt beside it"):
         vowels(tmp_path)
     (tmp_path / "phones.txt").write_text("".join(f"{name} {n}\n" for name, n in numbers.items()))

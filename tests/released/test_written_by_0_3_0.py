@@ -13,6 +13,7 @@ from stress.clinic.review.session import open_session
 from stress.clinic.review.updates import Updater
 from stress.clinic.visit_sheets import found_visits
 from stress.corpus.utterances import read_description, read_utterances
+from stress.errors import LexstressError
 from stress.recipe.data.alignments import read_alignments
 from stress.recipe.steps.stamps import Stamp, file_checksums
 from stress.sheet.word_list import Prompt
@@ -103,3 +104,10 @@ def test_the_stamps_still_vouch_for_their_folders(written_by_0_3_0):
         assert stamp.version == "0.3.0"
         assert stamp.difference(folder, file_checksums(folder, stamp.files)) is None
     assert Stamp.read(exp / "ali").inputs["../data"] == Stamp.read(exp / "data").digest
+
+
+def test_alignments_of_a_later_format_are_refused(written_by_0_3_0):
+    path = written_by_0_3_0 / "exp/ali/alignments.jsonl"
+    path.write_text(path.read_text().replace('"format":1', '"format":99'))
+    with pytest.raises(LexstressError, match="written by a newer lexstress"):
+        read_alignments(path.parent)["tiny-f1+0"]

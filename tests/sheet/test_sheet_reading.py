@@ -265,3 +265,9 @@ def test_merged_cells_in_an_open_document_workbook(tmp_path):
         )
     found = [(trial.speaker, trial.pattern) for trial in read_sheet(tmp_path / "t.ods").trials]
     assert found == [("C1", "WS"), ("C1", "WS"), ("C2", None)]
+
+
+@pytest.mark.parametrize("cell", ["'my tiger.wav'", '"""my tiger.wav"""'])
+def test_a_path_that_was_copied_in_quotes(read, tmp_path, cell):
+    (tmp_path / "my tiger.wav").touch()
+    assert read(f"audio,text\n{cell},tiger\n").trials[0].path == tmp_path / "my tiger.wav"
