@@ -22,6 +22,7 @@ def has_runs(stream: av.AudioStream) -> bool:
     return (
         "m4a" in stream.container.format.name
         and (decoder.name, decoder.profile) == ("aac", "LC")
+        and bool(decoder.extradata)
         and (stream.time_base or 0) * decoder.sample_rate == 1
     )
 
@@ -46,6 +47,18 @@ def runs(
         due = entries[-1].timestamp + PACKET_SAMPLES
         yield frame
     return due
+
+
+def decoder_after_runs(stream: av.AudioStream, due: int) -> av.AudioCodecContext:
+    """Return a decoder with no trace of the runs, given the timestamp at which they stopped."""
+    decoder = stream.codec_context
+    if len(stream.index_entries) and due > stream.index_entries[-1].timestamp - STRAY:
+        decoder.flush_buffers()
+        return decoder
+    # A damaged packet reads on into the next, and what it finds may change the decoder's set-up.
+    fresh = av.CodecContext.create("aac", "r")
+    fresh.extradata = decoder.extradata
+    return fresh
 
 
 def _is_unbroken(entries: Sequence[IndexEntry], due: int) -> bool:

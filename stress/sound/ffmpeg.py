@@ -102,7 +102,7 @@ class Track:
                 return (from_pcm(array.reshape(-1, layout.nb_channels)) for array in arrays)
             # Only what phones record: the last bits differ, and corpora must keep theirs.
             if (self._decoder.name, first.sample_rate) == ("aac", 48_000):
-                return (block.T for block in decimated(arrays))
+                return (np.column_stack(tuple(block)) for block in decimated(arrays))
         return _resampled(frames, layout)
 
     def _seek(self, seconds: float) -> None:
@@ -148,12 +148,12 @@ class Track:
             yield first
             if due is not None and aac.has_runs(self._stream):
                 due = yield from aac.runs(self._file, self._stream, due)
+                self._decoder = aac.decoder_after_runs(self._stream, due)
                 frames = self._resumed(due - aac.STRAY)
         yield from frames
 
     def _resumed(self, timestamp: int) -> Iterator[av.AudioFrame | None]:
         """Return the AAC frames from a timestamp on. Each needs the packet before its own."""
-        self._decoder.flush_buffers()
         self._seek(max(0.0, (timestamp - aac.PACKET_SAMPLES) * self._tick - self._origin))
         return dropwhile(
             lambda frame: frame and (frame.pts or 0) < timestamp, self._packet_by_packet()

@@ -149,6 +149,19 @@ def test_runs_of_aac_packets_hide_no_damage(encode, monkeypatch, fault):
     assert found >= 6
 
 
+def test_a_run_that_fails_leaves_no_trace_in_the_decoder(encode, monkeypatch):
+    # An ADTS header names a rate and channels of its own, and the decoder takes them on.
+    stray = encode("stereo.aac", "-ar 22050 -ac 2 -frames:a 1").read_bytes()
+    path = encode("a.m4a", "-ar 48000 -aac_pns 0")
+    expected = decode(path)
+
+    def fail(_file, stream, *_):
+        assert stream.codec_context.decode(av.Packet(stray))[0].layout.name == "stereo"
+
+    monkeypatch.setattr(aac, "_decoded", fail)
+    np.testing.assert_allclose(decode(path).samples, expected.samples, atol=1e-6)
+
+
 @pytest.mark.parametrize("length", [120, 3000, 3001, 3002])
 @pytest.mark.parametrize("block", [50, 1024, 4000])
 def test_decimation_gives_the_samples_of_ffmpegs_resampler(length, block):
