@@ -1,7 +1,5 @@
 """The time for one word, once the model is loaded."""
 
-import re
-import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -10,8 +8,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from local.benchmark.bench import Bench
-from local.benchmark.commands import model_option
-from local.benchmark.processes import LEXSTRESS
+from local.benchmark.commands import model_option, serving
 from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
 from stress.score.scorer import Scorer
@@ -25,17 +22,11 @@ def by_api(bench: Bench, words: Sequence[Utterance]) -> list[float]:
 
 def by_server(bench: Bench, words: Sequence[Utterance], scratch: Path) -> list[float]:
     """From the upload to the whole answer, on a server started here."""
-    options = ["--port", 0, "--no-browser", "--out", scratch / "practice", *model_option(bench)]
-    command = [*LEXSTRESS, "serve", *map(str, options)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            if not (address := re.search(r"http://([\d.]+:\d+)", server.stdout.readline())):
-                raise LexstressError("lexstress serve did not start")
-            with closing(HTTPConnection(address[1], timeout=60)) as connection:
-                return _times(lambda word: _post(connection, word), words)
-        finally:
-            server.terminate()
+    with (
+        serving("serve", "--out", scratch / "practice", *model_option(bench)) as (address, _),
+        closing(HTTPConnection(address, timeout=60)) as connection,
+    ):
+        return _times(lambda word: _post(connection, word), words)
 
 
 def _post(connection: HTTPConnection, word: Utterance) -> None:

@@ -36,7 +36,11 @@ class Cost:
 
 
 def run_command(
-    words: Sequence[object], log: Path, cores: int, environment: Mapping[str, str] | None = None
+    words: Sequence[object],
+    log: Path,
+    cores: int,
+    environment: Mapping[str, str] | None = None,
+    good_statuses: Sequence[int] = (0,),
 ) -> Cost:
     """Run a command on that many cores, with its output in `log`. A failure is an error."""
     log.parent.mkdir(parents=True, exist_ok=True)
@@ -56,7 +60,7 @@ def run_command(
             while not ended.wait(np.clip((time.perf_counter() - started) / 20, *_LOOK_EVERY)):
                 sizes = _sizes(process)
                 largest, total = max([largest, *sizes]), max(total, sum(sizes))
-    if ended.status:
+    if ended.status not in good_statuses:
         raise LexstressError(f"{log}: {Path(str(words[0])).name} failed; this log says why")
     return Cost(ended.time - started, largest / 2**20, total / 2**20)
 
