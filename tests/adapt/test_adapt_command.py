@@ -99,6 +99,17 @@ def test_it_learns_from_ratings_and_writes_a_model_that_scores(
     assert "cannot be held out" in error
 
 
+def test_the_number_of_jobs_changes_no_file(adapt, clinic, tmp_path):
+    def files(nj):
+        out = tmp_path / str(nj)
+        adapt(clinic, "--set=adapt.epochs=2", "--nj", nj, out=out)
+        return {path.name: path.read_bytes() for path in out.iterdir() if path.is_file()}
+
+    alone = files(1)
+    assert "classifier.onnx" in alone
+    assert files(2) == alone
+
+
 def test_a_worse_model_is_not_handed_over(adapt, clinic, tmp_path, monkeypatch):
     monkeypatch.setattr(adaptation, "conclude", lambda _: ("worse", "It is."))
     status, output, _ = adapt(clinic, "--set", "adapt.epochs=1")

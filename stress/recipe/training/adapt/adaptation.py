@@ -12,11 +12,12 @@ from stress.classify.calibration import error_probability
 from stress.classify.methods import CLASSIFIER
 from stress.classify.model import ALIGNER, Model, read_description, write_description
 from stress.errors import LexstressError
+from stress.jobs import Jobs
 from stress.recipe.steps.stamps import package_version
 from stress.recipe.training.adapt import recalibration, tuning
 from stress.recipe.training.adapt.comparison import calls_wrong, compare, conclude
 from stress.recipe.training.adapt.report import Findings
-from stress.recipe.training.adapt.words import Gathered, JudgedWord
+from stress.recipe.training.adapt.words import Gathered, RatedWord
 from stress.recipe.training.trainer import Schedule
 from stress.recipe.training.word_classifier.storage import load_classifier_weights
 from stress.settings import Settings
@@ -58,7 +59,12 @@ def check_unheard(start: Model, speakers: Collection[str]) -> None:
 
 
 def adapt(
-    start: Model, gathered: Gathered, settings: Settings, targets_said: bool, folder: Path
+    start: Model,
+    gathered: Gathered,
+    settings: Settings,
+    targets_said: bool,
+    jobs: Jobs,
+    folder: Path,
 ) -> Findings:
     """Write the results into an empty folder, and the adapted model too unless it is worse."""
     words, own, seed = gathered.words, settings["adapt"], settings["seed"]
@@ -69,7 +75,8 @@ def adapt(
 
     before = tuning.hear(start.folder, words)
     with TemporaryDirectory(dir=folder) as scratch:
-        after = tuning.hear_held_out(start, words, folds, own, seed, Path(scratch))
+        after, adapted = tuning.adapt_by_folds(start, words, folds, own, seed, jobs, Path(scratch))
+        adapted.replace(folder / CLASSIFIER)
     called = calls_wrong(words, before), calls_wrong(words, after)
     comparison = compare(*called, is_wrong, is_copy, speakers)
 
@@ -92,8 +99,9 @@ def adapt(
         seed=seed,
         version=package_version(),
     )
-    if findings.conclusion != "worse":
-        tuning.fine_tune(start, words, own, seed, folder)
+    if findings.conclusion == "worse":
+        (folder / CLASSIFIER).unlink()
+    else:
         _complete_model(start, words, recalibration.recalibrate(*to_fit), seed, folder)
     findings.write(folder)
     return findings
@@ -101,7 +109,7 @@ def adapt(
 
 def _complete_model(
     start: Model,
-    words: Sequence[JudgedWord],
+    words: Sequence[RatedWord],
     calibration: recalibration.Calibration,
     seed: int,
     folder: Path,

@@ -65,19 +65,21 @@ def run(args: Namespace) -> int:
     adaptation.check_start(start, settings)
     adaptation.check_unheard(start, {trial.speaker for trial in rated})
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.partial.") as work:
+    with (
+        TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.partial.") as work,
+        Jobs(args.nj) as jobs,
+    ):
         gatherer = Gatherer(settings["adapt"]["copies"], args.targets_said, settings["seed"])
-        with Jobs(args.nj) as jobs:
-            gathered = gatherer.gather(trials, jobs)
+        gathered = gatherer.gather(trials, jobs)
         for line in _left_out(gathered):
             print(printable(line), flush=True)
         known = [w.example.speaker for w in gathered.words if w.example.labels and not w.is_copy]
         adaptation.check_enough(source, known, "usable words whose rating says what was stressed")
 
-        print("Training, first without each fold of speakers in turn...", file=sys.stderr)
+        print("Training: without each fold of speakers, and on them all...", file=sys.stderr)
         folder = Path(work, "model")
         folder.mkdir()
-        findings = adaptation.adapt(start, gathered, settings, args.targets_said, folder)
+        findings = adaptation.adapt(start, gathered, settings, args.targets_said, jobs, folder)
         folder.replace(out)
     print(f"\n{findings.summary()}\nThe results are in {args.out / report.PAGE}")
     if findings.conclusion == "improved":

@@ -8,7 +8,7 @@ import numpy as np
 
 from stress.lexicon.patterns import judge
 from stress.recipe.evaluate.metrics import ConfidenceInterval, paired_difference
-from stress.recipe.training.adapt.words import JudgedWord
+from stress.recipe.training.adapt.words import RatedWord
 from stress.score.heard import heard_pattern
 
 Conclusion = Literal["improved", "no clear difference", "worse"]
@@ -51,7 +51,7 @@ class Comparison:
     wrong_copies: Change | None
 
 
-def calls_wrong(words: Sequence[JudgedWord], heard: Sequence[np.ndarray]) -> np.ndarray:
+def calls_wrong(words: Sequence[RatedWord], heard: Sequence[np.ndarray]) -> np.ndarray:
     """Return whether each word's verdict is an error, given its stress probabilities."""
     return np.array(
         [

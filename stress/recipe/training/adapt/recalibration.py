@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from stress.classify.calibration import Evidence, error_evidence, error_probability
-from stress.recipe.training.adapt.words import JudgedWord
+from stress.recipe.training.adapt.words import RatedWord
 
 Calibration = dict[str, Any]
 # How far each kind's log slope, and its bias, are expected to move: a normal prior's deviations.
@@ -21,7 +21,7 @@ _UNCALIBRATED = {
 }
 
 
-def evidence_of(words: Sequence[JudgedWord], heard: Sequence[np.ndarray]) -> np.ndarray:
+def evidence_of(words: Sequence[RatedWord], heard: Sequence[np.ndarray]) -> np.ndarray:
     """Return [words, columns]: the `Evidence` against each word, from its stress probabilities."""
     pairs = zip(words, heard, strict=True)
     return np.array([error_evidence(own, word.target, word.example.word) for word, own in pairs])

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from stress.clinic.outcome import MeasuredWord, Outcome
-from stress.lexicon.patterns import DROPPED
+from stress.lexicon.patterns import DROPPED, to_digits
 from stress.recipe.training.augment.prompts import NOT_MAIN
-
-_DIGITS = {"S": "1", "s": "2", "W": "0"}
 
 
 def heard_patterns(outcome: Outcome, word: MeasuredWord) -> list[str]:
@@ -56,4 +54,4 @@ def labels_of(judgement: str, heard: Sequence[str], accepted: Sequence[str], own
         return "".join("1" if at == main else NOT_MAIN for at in range(count))
     # A target typed as SWW for dinosaur does not make its last syllable weak.
     pairs = zip(said, own, strict=True)
-    return "".join(NOT_MAIN if pair == ("W", "2") else _DIGITS[pair[0]] for pair in pairs)
+    return "".join(NOT_MAIN if pair == ("W", "2") else to_digits(pair[0]) for pair in pairs)

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +13,15 @@ import torch
 
 from stress.classify.methods import CLASSIFIER
 from stress.classify.model import Model
+from stress.jobs import Jobs
 from stress.onnx_model import OnnxModel
-from stress.recipe.training.adapt.words import JudgedWord
+from stress.recipe.training.adapt.words import RatedWord
 from stress.recipe.training.word_classifier.members import position_weights, train_member
 from stress.recipe.training.word_classifier.network import WordNetwork
 from stress.recipe.training.word_classifier.storage import load_classifier_weights, save_ensemble
 
 
-def speaker_folds(words: Sequence[JudgedWord], folds: int) -> np.ndarray:
+def speaker_folds(words: Sequence[RatedWord], folds: int) -> np.ndarray:
     """Return each word's fold. A speaker has one fold, and the folds have like numbers of words."""
     counts = Counter(word.example.speaker for word in words if not word.is_copy)
     sizes, fold_of = [0] * min(folds, len(counts)), {}
@@ -29,7 +32,7 @@ def speaker_folds(words: Sequence[JudgedWord], folds: int) -> np.ndarray:
 
 
 def fine_tune(
-    start: Model, words: Sequence[JudgedWord], settings: Mapping[str, Any], seed: int, folder: Path
+    start: Model, words: Sequence[RatedWord], settings: Mapping[str, Any], seed: int, folder: Path
 ) -> None:
     """Write into `folder` the classifier of `start`, trained further on the labelled words."""
     ensemble = load_classifier_weights(start.folder, start.settings)
@@ -58,7 +61,7 @@ def with_share(weights: np.ndarray, is_wrong: np.ndarray, share: float) -> np.nd
     return weights * np.where(is_wrong, share / now, (1 - share) / (1 - now))
 
 
-def hear(folder: Path, words: Sequence[JudgedWord]) -> list[np.ndarray]:
+def hear(folder: Path, words: Sequence[RatedWord]) -> list[np.ndarray]:
     """Return [syllables, 3] stress probabilities for each word, from a folder's classifier.
 
     It is the saved file that is tested, since rounding to 8 bits undoes part of a small change.
@@ -70,18 +73,35 @@ def hear(folder: Path, words: Sequence[JudgedWord]) -> list[np.ndarray]:
     ]
 
 
-def hear_held_out(
+def adapt_by_folds(
     start: Model,
-    words: Sequence[JudgedWord],
+    words: Sequence[RatedWord],
     folds: np.ndarray,
     settings: Mapping[str, Any],
     seed: int,
+    jobs: Jobs,
     scratch: Path,
-) -> list[np.ndarray]:
-    """Return what `hear` does, for each word from a classifier adapted without its fold."""
+) -> tuple[list[np.ndarray], Path]:
+    """Adapt a classifier without each fold, and one on all the words, side by side.
+
+    Return what `hear` does for each word, by the classifier that lacked its fold, and the file of
+    the one that had them all. Each is written into a folder in `scratch`.
+    """
+    places = {scratch / f"fold{fold}": folds == fold for fold in np.unique(folds)}
+    tasks = [(scratch, list(words))]
+    tasks += [(folder, list(compress(words, ~own))) for folder, own in places.items()]
+    jobs.map("train", partial(_fine_tune_job, start.folder, settings, seed), tasks)
     heard: dict[int, np.ndarray] = {}
-    for fold in np.unique(folds):
-        inside, outside = (np.flatnonzero(part).tolist() for part in (folds == fold, folds != fold))
-        fine_tune(start, [words[i] for i in outside], settings, seed, scratch)
-        heard.update(zip(inside, hear(scratch, [words[i] for i in inside]), strict=True))
-    return [heard[i] for i in range(len(words))]
+    for folder, own in places.items():
+        own_words = list(compress(words, own))
+        heard.update(zip(np.flatnonzero(own).tolist(), hear(folder, own_words), strict=True))
+    return [heard[index] for index in range(len(words))], scratch / CLASSIFIER
+
+
+def _fine_tune_job(
+    start: Path, settings: Mapping[str, Any], seed: int, task: tuple[Path, list[RatedWord]]
+) -> None:
+    folder, words = task
+    folder.mkdir(exist_ok=True)
+    torch.set_num_threads(1)  # Sums in another order would make --nj change the result.
+    fine_tune(Model.load(start), words, settings, seed, folder)

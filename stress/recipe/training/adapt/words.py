@@ -11,7 +11,7 @@ import numpy as np
 from stress.align.alignment import AlignedWord, all_syllables
 from stress.classify.features.prominence import prominence_features
 from stress.classify.whole_word import encoder_of
-from stress.clinic.batch import recording_of
+from stress.clinic.batch import recording_of, result_of
 from stress.clinic.ear import Ear
 from stress.clinic.options import ScorerOptions
 from stress.clinic.outcome import MeasuredWord, Outcome
@@ -37,7 +37,7 @@ _TRIES_PER_COPY = 2
 
 
 @dataclass(frozen=True)
-class JudgedWord:
+class RatedWord:
     """A word that a listener judged, or a copy whose stress we set.
 
     `example.labels` is empty where the judgement does not say which syllable was stressed.
@@ -53,7 +53,7 @@ class JudgedWord:
 class Gathered:
     """`left_out` holds the reason and the audio's name for each word or row that is not used."""
 
-    words: list[JudgedWord] = field(default_factory=list)
+    words: list[RatedWord] = field(default_factory=list)
     left_out: list[tuple[str, str]] = field(default_factory=list)
 
     @property
@@ -91,7 +91,7 @@ class Gatherer:
             except Exception as error:  # A fault in one trial must not cost the others.
                 found = [f"lexstress failed on this trial: {error!r}"]
             for word in found:
-                if isinstance(word, JudgedWord):
+                if isinstance(word, RatedWord):
                     gathered.words.append(word)
                 else:
                     reason = word.removeprefix(f"{rated.trial.path}: ")
@@ -100,7 +100,7 @@ class Gatherer:
 
     def _of_trial(
         self, scorer: Scorer, rated: RatedTrial, number: int
-    ) -> Iterator[JudgedWord | str]:
+    ) -> Iterator[RatedWord | str]:
         """Yield each word and its copies, or the reason why it cannot be used."""
         trial, random = rated.trial, np.random.default_rng([self.seed, number])
         if trial.fault or not (rated.has_rating or self.targets_said):
@@ -109,14 +109,7 @@ class Gatherer:
         if not trial.text.strip():
             yield NO_TEXT
             return
-        result = scorer.score(
-            trial.path,
-            trial.text,
-            pattern=trial.pattern,
-            phones=trial.phones,
-            start=trial.start,
-            end=trial.end,
-        )
+        result = result_of(scorer, trial)
         words = (
             MeasuredWord(word, target=target, reviewed=rated.ears.get(word.index, Ear()))
             for word, target in zip(result.words, result.targets, strict=True)
@@ -138,8 +131,8 @@ class Gatherer:
                     yield from islice(self._copies(scorer, result, said, random), self.copies)
 
     def _copies(
-        self, scorer: Scorer, result: Result, said: JudgedWord, random: alter.Random
-    ) -> Iterator[JudgedWord]:
+        self, scorer: Scorer, result: Result, said: RatedWord, random: alter.Random
+    ) -> Iterator[RatedWord]:
         """Yield the word under other prosodies, each aligned afresh as a real recording is."""
         assert result.recording
         example, aligner = said.example, scorer.model.aligner
@@ -175,7 +168,7 @@ def _scorer(options: ScorerOptions) -> Scorer:
 
 def _as_said(
     scorer: Scorer, result: Result, outcome: Outcome, word: MeasuredWord, judgement: str
-) -> JudgedWord:
+) -> RatedWord:
     assert result.recording
     aligned = next(each for each in result.alignment if each.index == word.result.index)
     target, own = result.targets[aligned.index], aligned.pronunciation.stress
@@ -186,7 +179,7 @@ def _as_said(
     kind = "real" if kind == SAID_ALONE and len(result.alignment) > 1 else kind
     features = _features(scorer, result.recording, aligned)
     example = TrainingWord(features, labels, kind, outcome.trial.speaker, aligned)
-    return JudgedWord(example, target, is_wrong=judgement != "correct")
+    return RatedWord(example, target, is_wrong=judgement != "correct")
 
 
 def _features(scorer: Scorer, recording: Recording, word: AlignedWord) -> np.ndarray:
