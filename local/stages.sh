@@ -18,7 +18,8 @@ RECIPE is a folder under egs/, or the path of such a folder. The default is demo
   --config FILE    settings on top of conf/ and the recipe's recipe.toml
   --set KEY=VALUE  one such setting, as TOML: --set seed=2
   --aligner DIR    an aligner, a model that holds one, or `shipped`, in place of stages 2 and 3
-  --alignments DIR TextGrids or CTMs that you have, in place of stages 2 to 4
+  --alignments PATH
+                   TextGrids or CTMs that you have, in place of stages 2 to 4
   --model DIR      train nothing, and score this model or `shipped`; may be repeated
 TEXT
 }
@@ -143,6 +144,7 @@ supervise() {
 step() {
   local status=0 options=(--parent $$ "${overrides[@]}" "${job_options[@]}")
   [[ $current != "$first" ]] || options+=(--force)
+  ((${first:-0} > 0)) || options+=(--inputs-are-current)
   supervise "$root/steps/$1.sh" "${options[@]}" "${@:2}" || status=$?
   ((status)) || return 0
   print_times

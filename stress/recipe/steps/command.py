@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
 
     log_dir = output.absolute().parent / "log"
     context = Context.from_arguments(given, log_dir / args.name)
-    context.stage = step.stage
+    context.stage, context.inputs_are_current = step.stage, given.inputs_are_current
     with _stopping_tidily(given.parent), _logging_to(log_dir / f"{args.name}.log"), context.jobs:
         for argument in (*step.inputs, *step.options):
             if path := getattr(given, argument.name):
@@ -59,7 +59,9 @@ def _parser(name: str, description: str) -> argparse.ArgumentParser:
             f"--{option.name}", action=action, type=option.read, metavar="DIR", help=option.help
         )
     add_context_arguments(parser)
+    # These two are for run.sh alone.
     parser.add_argument("--parent", type=int, help=argparse.SUPPRESS)
+    parser.add_argument("--inputs-are-current", action="store_true", help=argparse.SUPPRESS)
     return parser
 
 

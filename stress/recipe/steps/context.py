@@ -55,6 +55,8 @@ class Context:
     recipe: Path | None = None
     # A step run alone with no overrides expects nothing of the settings that made its inputs.
     same_settings_upstream: bool = False
+    # A run from stage 0 has just brought every input up to date, so no step need walk the corpus.
+    inputs_are_current: bool = False
     _digests: dict[Path, str] = field(default_factory=dict)
     _looked_at: set[Path] = field(default_factory=set)
 
@@ -136,7 +138,8 @@ class Context:
         if home not in self._digests:
             if not home.is_dir():
                 raise LexstressError(f"{folder}: no such folder; {advice(None)}")
-            self._warn_if_stale(home)
+            if not self.inputs_are_current:
+                self._warn_if_stale(home)
             stamp = Stamp.read(home)
             names = stamp.files if stamp else (path.name for path in home.glob("[!.]*"))
             files = file_checksums(home, names)

@@ -18,4 +18,4 @@ def run(context: Context, aligner: Path, out: Path) -> None:
         log.info("copied the aligner of %s", aligner)
 
     # A source and not an input: the settings of the recipe that made it are no concern of this one.
-    context.build(out, make, sources=sorted(filter(Path.is_file, aligner.glob("[!.]*"))))
+    context.build(out, make, sources=sorted(filter(Path.is_file, aligner.rglob("[!.]*"))))
