@@ -81,6 +81,32 @@ def test_the_tables_follow_and_are_what_a_second_run_writes(results, score, tmp_
     assert all(path.read_bytes() == content for path, content in own.items())
 
 
+def test_a_typed_word_is_read_as_a_line_of_a_word_list(results):
+    cases = [
+        (Stimulus("umbrella WSW", set="treated"), Stimulus("umbrella", "WSW", set="treated")),
+        (Stimulus("baguti (w-s-w)"), Stimulus("baguti", "WSW")),
+        (Stimulus("umbrella, SWW, untreated"), Stimulus("umbrella", "SWW", set="untreated")),
+        (Stimulus("umbrella SWW", "WSW"), Stimulus("umbrella", "WSW")),
+        (Stimulus("baGUti"), Stimulus("baGUti")),
+        (Stimulus("look, a tiger"), Stimulus("look, a tiger")),
+    ]
+    with open_session(results.folder) as session:
+        trial = next(iter(session.results.review.trials))
+        for typed, read in cases:
+            for is_typed, word in ((True, read), (False, typed)):
+                session.change(Change(trial, word=typed, is_typed=is_typed))
+                assert session.results.review.trials[trial].decision.word == word
+        with pytest.raises(LexstressError, match="'tiger SWZ'"):
+            session.change(Change(trial, word=Stimulus("tiger SWZ"), is_typed=True))
+
+
+def test_an_option_that_the_results_were_not_scored_with_is_refused(results, lexstress, tmp_path):
+    for option in (["--accent", "british"], ["--lexicon", tmp_path / "own.txt"]):
+        ran = lexstress("review", results.folder, *option, "--port", 0, "--no-browser")
+        assert ran.status == 1
+        assert f"was not scored with this {option[0]}" in ran.err
+
+
 def test_taking_every_decision_back_restores_the_results(results):
     before = results.words
     decide(results.folder, *EVERY_KIND[:4])

@@ -81,6 +81,17 @@ def test_a_whole_review_from_the_keyboard(to_review, review, open_page):
     assert [word["word"] for word in to_review.words] == ["banana", "tiger"]
 
 
+def test_a_pattern_may_follow_the_word_in_its_box(to_review, review, open_page):
+    page = open_page(review(to_review.folder)[1])
+    expect(page.locator("#no-picture")).to_be_hidden()
+    expect(page.locator("#word")).to_have_text("canoe")
+    press(page, "w", *"tiger WS", "Enter")
+    expect(page.locator("#accept")).to_have_text("Accept “Misplaced”")
+    saved(page)
+    tiger = to_review.words[1]
+    assert (tiger["word"], tiger["expected"]) == ("tiger", "WS")
+
+
 def test_a_tablet_needs_no_keyboard(to_review, review, open_page):
     page = open_page(review(to_review.folder)[1], size=(820, 1100))
     page.locator("#list li", has_text="paper").click()

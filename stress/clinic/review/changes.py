@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from stress.clinic.ear import Ear
 from stress.clinic.review.decisions import BEATS, Decision, Span, Stimulus
 from stress.clinic.review.matching import is_same_attempt
 from stress.clinic.review.reviewed import Review
 from stress.errors import LexstressError
+from stress.sheet.typed_list import read_line
 
 SHORTEST_TRIAL = 0.1  # seconds
 
@@ -18,7 +19,8 @@ class Change(Struct, forbid_unknown_fields=True):
     """What to set in the decision about a trial. A field that is left out stays as it is.
 
     `beats`, `sounds` and `smooth` are of the word at `word_index`, and None takes one back. With
-    `beside`, the trial is a new one, in the same recording as that trial.
+    `beside`, the trial is a new one, in the same recording as that trial. With `is_typed`, the
+    word's text is read as a line of a word list, such as `umbrella WSW`.
     """
 
     trial: Annotated[str, Meta(pattern=r"^[\w-]{1,40}\Z")]
@@ -28,12 +30,15 @@ class Change(Struct, forbid_unknown_fields=True):
     smooth: bool | UnsetType | None = UNSET
     discarded: bool | None = None
     word: Stimulus | None = None
+    is_typed: bool = False
     span: Span | None = None
     beside: str | None = None
 
     def applied_to(self, review: Review) -> Review:
         """Return the review after this step, or raise `LexstressError` if it makes no sense."""
         self._check()
+        if self.word and self.is_typed:
+            return structs.replace(self, word=_read(self.word), is_typed=False).applied_to(review)
         if self.beside:
             return review if self.trial in review.trials else self._add(review, self.beside)
         return review.deciding(self.trial, self._decide(review.trials[self.trial].decision))
@@ -74,3 +79,20 @@ class Change(Struct, forbid_unknown_fields=True):
             if counted and is_same_attempt(self.span, (trial.start, trial.end)):
                 raise LexstressError(f"trial {trial.row} is already there; change its word instead")
         return review.adding(self.trial, beside, self.word, self.span)
+
+
+def _read(typed: Stimulus) -> Stimulus:
+    """Move a pattern, phones or a set out of the text. The page's own box for a pattern wins."""
+    try:
+        entries = read_line(typed.text)
+    except LexstressError as error:
+        raise LexstressError(f"{typed.text[:60]!r}: {error}") from error
+    if len(entries) != 1:  # It is a phrase with commas, or holds no word.
+        return typed
+    (entry,) = entries
+    return Stimulus(
+        entry["text"],
+        typed.pattern or entry.get("pattern", ""),
+        entry.get("phones", typed.phones),
+        entry.get("set", typed.set),
+    )

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +11,7 @@ import msgspec
 
 from stress.clinic.ear import Ear
 from stress.errors import LexstressError
-from stress.files import replacing
+from stress.files import flush_to_disk, refuse_newer_format, replacing
 from stress.sheet.ratings import Judgement
 
 DECISIONS = "review.json"
@@ -75,8 +74,7 @@ def read_decisions(folder: Path) -> list[Decision]:
     path = folder / DECISIONS
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] > DECISIONS_FORMAT:
-            raise LexstressError(f"{path}: written by a newer lexstress; upgrade")
+        refuse_newer_format(path, stored["format"], DECISIONS_FORMAT)
         decisions = msgspec.convert(stored["decisions"], list[Decision], str_keys=True)
         if any(ear.beats not in (None, *BEATS) for d in decisions for ear in d.ears.values()):
             raise ValueError("unknown judgement")
@@ -94,8 +92,7 @@ def write_decisions(folder: Path, decisions: Sequence[Decision]) -> None:
     lines = ",\n".join(map(json.dumps, msgspec.to_builtins(decisions)))
     with replacing(folder / DECISIONS) as partial, partial.open("w", encoding="ascii") as file:
         file.write(f'{{"format": {DECISIONS_FORMAT}, "decisions": [\n{lines}\n]}}\n')
-        file.flush()
-        os.fsync(file.fileno())
+        flush_to_disk(file)
 
 
 def decisions_digest(decisions: Sequence[Decision]) -> str:

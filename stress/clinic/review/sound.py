@@ -12,6 +12,7 @@ from stress.clinic.review.reviewed import ReviewedTrial
 from stress.clinic.review.session import Results
 from stress.clinic.sources import Source
 from stress.errors import LexstressError
+from stress.files import file_version
 from stress.sound.audio import RATE, decode, write_wav
 
 PICTURE_STEP = 0.005  # seconds
@@ -23,11 +24,8 @@ _one_picture_at_a_time = threading.Lock()
 
 def is_available(source: Source) -> bool:
     """Whether the recording is there as it was scored. A large one is read through only once."""
-    try:
-        status = source.path.stat()
-    except (OSError, ValueError):
-        return False
-    return _is_unchanged(source, status.st_size, status.st_mtime_ns)
+    version = file_version(source.path)
+    return version is not None and _is_unchanged(source, version)
 
 
 def picture(source: Source) -> bytes:
@@ -65,7 +63,7 @@ def sound(results: Results, reviewed: ReviewedTrial, start: float, end: float) -
 
 
 @lru_cache(maxsize=4096)
-def _is_unchanged(source: Source, *_version: int) -> bool:
+def _is_unchanged(source: Source, _version: tuple[int, ...]) -> bool:
     return source.is_unchanged()
 
 

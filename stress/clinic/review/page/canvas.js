@@ -5,6 +5,9 @@ import { clock } from "./dom.js";
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200]; // seconds
 const TICK_PIXELS = 90;
 const lastColumns = new Map(); // by canvas
+export const [INK, SOFT, AMBER] = ["--ink", "--soft", "--amber"].map((name) =>
+  getComputedStyle(document.documentElement).getPropertyValue(name),
+);
 
 /** A canvas that shows the seconds from `start` to `end`, cleared and sharp on any screen. */
 export class Strip {
@@ -73,7 +76,7 @@ export class Strip {
     const tick =
       TICKS.find((seconds) => this.x(this.start + seconds) >= TICK_PIXELS) ?? TICKS.at(-1);
     for (let count = Math.ceil(this.start / tick); count * tick < this.end; count++) {
-      this.text(clock(count * tick, tick < 1 ? 1 : 0), count * tick, this.height - 4, "#55626f");
+      this.text(clock(count * tick, tick < 1 ? 1 : 0), count * tick, this.height - 4, SOFT);
     }
   }
 }

@@ -1,8 +1,8 @@
 // The picture of one trial, with its syllables and the two edges that can be dragged.
 
-import { Strip, toneOf } from "./canvas.js";
+import { INK, SOFT, Strip, toneOf } from "./canvas.js";
 import { $, say } from "./dom.js";
-import { canEdit, confirm, markBetween, moveEdges, placeEdge } from "./marking.js";
+import { canEdit, finishMarking, markBetween, moveEdges, placeEdge } from "./marking.js";
 import { play, playingAt } from "./player.js";
 import { listeningSpan, pictureOf, spanOf, trialsBeside } from "./recording.js";
 import { changed, currentTrial, currentWord, state, statusOf } from "./state.js";
@@ -55,7 +55,7 @@ function drawNeighbours(trial) {
     if (isMarked || other.discarded || end < strip.start || start > strip.end) continue;
     const shown = [Math.max(start, strip.start), Math.min(end, strip.end)];
     strip.box(shown, 0, 3, toneOf(statusOf(other)));
-    strip.text(`trial ${other.row}`, (shown[0] + shown[1]) / 2, 17, "#55626f");
+    strip.text(`trial ${other.row}`, (shown[0] + shown[1]) / 2, 17, SOFT);
   }
 }
 
@@ -69,7 +69,7 @@ function drawSyllables(word, bottom) {
       isStrong ? letters.toUpperCase() : letters,
       (start + end) / 2,
       18,
-      "#1b2733",
+      INK,
       isStrong ? "700 15px" : "14px",
     );
   }
@@ -107,7 +107,7 @@ frame.addEventListener("pointermove", (event) => {
 frame.addEventListener("lostpointercapture", () => {
   const ended = drag;
   drag = null;
-  if (ended?.moved && ended.saves && state.marking) return confirm();
+  if (ended?.moved && ended.saves && state.marking) return finishMarking();
   changed();
   play();
 });

@@ -5,14 +5,14 @@ import { $, element, toast } from "./dom.js";
 import {
   addNext,
   cancel,
-  confirm,
+  finishMarking,
   isWithoutSound,
   moveEdges,
   nudge,
   stepSound,
 } from "./marking.js";
-import { ask } from "./outbox.js";
 import { play } from "./player.js";
+import { ask } from "./server.js";
 import { leaveForm, openForm } from "./start.js";
 import { BEATS, currentTrial, state } from "./state.js";
 import { openVoices } from "./voices.js";
@@ -23,8 +23,8 @@ const ACTIONS = {
   accept,
   cancel,
   changeWord,
-  confirm,
   discard,
+  finishMarking,
   leaveForm,
   moveEdges,
   saveReport,
@@ -65,7 +65,7 @@ const JUDGING_KEYS = [
 ];
 const MARKING_KEYS = [
   [["Space"], "", ACTIONS.play],
-  [["Enter"], "", confirm],
+  [["Enter"], "", finishMarking],
   [["Escape"], "", cancel],
   [["A"], "", addNext],
   [["←", "→"], "", (key, event) => nudge(event.shiftKey ? 1 : 0, key === "←" ? -1 : 1)],
@@ -74,8 +74,8 @@ const MARKING_KEYS = [
 const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
 
 async function changeWord() {
-  const word = !isWithoutSound() && (await chooseWord({ old: currentTrial().word }));
-  if (word) setWord(word);
+  const choice = !isWithoutSound() && (await chooseWord({ old: currentTrial().word }));
+  if (choice) setWord(choice);
 }
 
 async function saveReport() {

@@ -69,13 +69,14 @@ export function discard() {
   moveOn();
 }
 
-export function setWord(word) {
+/** Give the current trial the word that `chooseWord` resolved to. */
+export function setWord(choice) {
   const trial = currentTrial();
   const ears = Object.entries(trial.ears).map(([index, ear]) => ({
     word_index: Number(index),
     ...ear,
   }));
-  if (!same(word, trial.word)) decide({ word }, [{ word: trial.word }, ...ears]);
+  if (!same(choice.word, trial.word)) decide(choice, [{ word: trial.word }, ...ears]);
 }
 
 export function setSpan(span) {
@@ -83,9 +84,9 @@ export function setSpan(span) {
   if (!same(span, before)) decide({ span }, [{ span: before }]);
 }
 
-export function addTrial(word, span) {
+export function addTrial(choice, span) {
   const trial = crypto.randomUUID();
-  decide({ trial, beside: state.current, word, span }, [{ discarded: true }]);
+  decide({ trial, beside: state.current, ...choice, span }, [{ discarded: true }]);
   goTo(trial);
 }
 

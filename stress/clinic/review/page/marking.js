@@ -3,7 +3,7 @@
 import { addTrial, setSpan } from "./decide.js";
 import { clamp, toast } from "./dom.js";
 import { play } from "./player.js";
-import { freeSounds, middle, pictureOf, spanOf } from "./recording.js";
+import { freeSounds, middle, nearestTo, pictureOf, spanOf } from "./recording.js";
 import { changed, currentTrial, state } from "./state.js";
 import { markedAnswer, visitOf } from "./voices.js";
 import { chooseWord } from "./words.js";
@@ -27,9 +27,7 @@ export function moveEdges() {
 /** Mark the sound that no trial holds within `reach` seconds of `time`, or else that very time. */
 export function addAt(time, reach) {
   if (!canEdit()) return;
-  const distance = ([start, end]) => Math.max(start - time, time - end, 0);
-  const [nearest] = freeSounds(currentTrial()).sort((a, b) => distance(a) - distance(b));
-  mark(nearest && distance(nearest) <= reach ? nearest : around(time), true);
+  mark(nearestTo(time, reach, freeSounds(currentTrial())) ?? around(time), true);
   play();
 }
 
@@ -73,12 +71,12 @@ export function markBetween(first, second) {
   mark([start, clamp(Math.max(first, second), start + SHORTEST, duration())], state.marking.adding);
 }
 
-export async function confirm() {
+export async function finishMarking() {
   const { span, adding } = state.marking;
-  const word = adding && (await chooseWord({ suggested: markedAnswer()?.word }));
-  if (adding && !word) return;
+  const choice = adding && (await chooseWord({ suggested: markedAnswer()?.word }));
+  if (adding && !choice) return;
   state.marking = null;
-  if (adding) return addTrial(word, span);
+  if (adding) return addTrial(choice, span);
   setSpan(span);
   changed();
   play();

@@ -1,21 +1,16 @@
-// Talking to the server. A change waits in the browser's storage until the server has saved it,
-// so neither a stopped server nor a closed tab loses it.
+// Keeping the page and the server in step. A change waits in the browser's storage until the
+// server has saved it, so neither a stopped server nor a closed tab loses it.
 
 import { toast } from "./dom.js";
+import { ask } from "./server.js";
 import { changed, layOver, receive, state } from "./state.js";
 
 const PREFIX = "lexstress-review ";
 const SLOW_POLL = 1000; // ms
 const QUICK_POLL = 200;
+const PATIENCE = 30000; // A server that is silent for this long counts as stopped.
 let sent = 0;
 let sending = false;
-
-/** Return the server's answer. An error has a `status` unless the server could not be reached. */
-export async function ask(path, query = {}, options = {}) {
-  const response = await fetch(`${path}?${new URLSearchParams(query)}`, options);
-  if (response.ok) return response;
-  throw Object.assign(new Error((await response.json()).error), { status: response.status });
-}
 
 export function send(change) {
   // The keys sort by time, and never clash between tabs.
@@ -27,7 +22,7 @@ export function send(change) {
 
 export async function refresh() {
   try {
-    take(await (await ask("/api/state", since())).json());
+    await exchange("/api/state");
   } catch {
     state.connected = false;
   }
@@ -43,11 +38,12 @@ export async function keepInTouch() {
   }
 }
 
-const since = () => ({ epoch: state.server?.epoch ?? "", revision: state.server?.revision ?? 0 });
-
-function take(answer) {
+/** Make a request that is answered with whatever the page lacks, and take that in. */
+async function exchange(path, options = {}) {
+  const since = { epoch: state.server?.epoch ?? "", revision: state.server?.revision ?? 0 };
+  const response = await ask(path, since, { ...options, signal: AbortSignal.timeout(PATIENCE) });
+  receive(await response.json());
   state.connected = true;
-  receive(answer);
 }
 
 function show() {
@@ -73,8 +69,11 @@ async function flush() {
   sending = true;
   // Tabs share the storage, and only one of them sends at a time, which keeps the order.
   await navigator.locks.request(PREFIX, async () => {
-    while (waiting().length && (await deliver(waiting()[0])));
-    sending = false;
+    try {
+      while (waiting().length && (await deliver(waiting()[0])));
+    } finally {
+      sending = false;
+    }
   });
 }
 
@@ -82,8 +81,7 @@ async function flush() {
 async function deliver({ key, change }) {
   let done = true;
   try {
-    const options = { method: "POST", body: JSON.stringify(change) };
-    take(await (await ask("/api/decisions", since(), options)).json());
+    await exchange("/api/decisions", { method: "POST", body: JSON.stringify(change) });
     state.refusal = "";
   } catch (error) {
     done = error.status === 400 || error.status === 422;

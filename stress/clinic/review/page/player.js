@@ -1,8 +1,8 @@
 // Playing a stretch of the recording.
 
 import { toast } from "./dom.js";
-import { ask } from "./outbox.js";
 import { listeningSpan, savedIdOf } from "./recording.js";
+import { ask } from "./server.js";
 import { changed, currentTrial, currentWord, state } from "./state.js";
 
 const LONGEST = 120; // seconds, as the server has it

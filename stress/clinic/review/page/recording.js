@@ -1,6 +1,6 @@
 // What the page knows of a recording's sound: its level through time, and where something is said.
 
-import { ask } from "./outbox.js";
+import { ask } from "./server.js";
 import { changed, state } from "./state.js";
 
 const SHORTEST_PAUSE = 0.25; // These are seconds.
@@ -46,6 +46,8 @@ export function savedIdOf(trial) {
 export const trialsBeside = (trial) =>
   [...state.trials.values()].filter((other) => other.recording === trial.recording);
 
+export const countedBeside = (trial) => trialsBeside(trial).filter((other) => !other.discarded);
+
 /** Return a trial's start and end in seconds, also where the sheet gave none. */
 export function spanOf(trial) {
   const duration = trial.duration ?? pictureOf(trial)?.duration ?? Infinity;
@@ -54,6 +56,13 @@ export function spanOf(trial) {
 
 export const middle = ([start, end]) => (start + end) / 2;
 export const holds = (span, sound) => span[0] < middle(sound) && middle(sound) < span[1];
+
+/** Return the item whose span is nearest to a time, if any is within `reach` seconds of it. */
+export function nearestTo(time, reach, items, spanOfItem = (span) => span) {
+  const distance = (item) => Math.max(spanOfItem(item)[0] - time, time - spanOfItem(item)[1], 0);
+  const near = items.filter((item) => distance(item) <= reach);
+  return near.sort((a, b) => distance(a) - distance(b))[0];
+}
 
 /** Return the seconds to hear in order to judge a word. */
 export function listeningSpan(trial, word) {
@@ -69,9 +78,7 @@ export function listeningSpan(trial, word) {
 export function freeSounds(trial) {
   const picture = pictureOf(trial);
   picture.sounds ??= findSounds(picture);
-  const taken = trialsBeside(trial)
-    .filter((other) => !other.discarded)
-    .map(spanOf);
+  const taken = countedBeside(trial).map(spanOf);
   return picture.sounds.filter((sound) => !taken.some((span) => holds(span, sound)));
 }
 

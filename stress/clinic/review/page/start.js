@@ -1,7 +1,8 @@
 // Starting from a recording and a word list, and watching the search.
 
 import { $, element, say, toast } from "./dom.js";
-import { ask, refresh } from "./outbox.js";
+import { refresh } from "./outbox.js";
+import { ask } from "./server.js";
 import { changed, currentTrial, state } from "./state.js";
 
 const form = $("#visit-form");
@@ -118,9 +119,10 @@ form.date.addEventListener("input", () => {
 form.recording.addEventListener("change", () => {
   const [file] = form.recording.files;
   if (!file || dateWasTyped) return;
-  const made = new Date(file.lastModified);
-  form.date.valueAsDate = new Date(Date.UTC(made.getFullYear(), made.getMonth(), made.getDate()));
   // Copying a file from a phone gives it a new time, so a date in its name is surer.
   const named = /(?<!\d)(20\d\d)[-_. ]?([01]\d)[-_. ]?([0-3]\d)(?!\d)/.exec(file.name);
-  if (named) form.date.value = named.slice(1).join("-");
+  form.date.value = named?.slice(1).join("-") ?? "";
+  if (form.date.value) return; // The box empties itself if there is no such day.
+  const made = new Date(file.lastModified);
+  form.date.valueAsDate = new Date(Date.UTC(made.getFullYear(), made.getMonth(), made.getDate()));
 });

@@ -10,6 +10,8 @@ export const BEATS = {
   unscorable: { name: "Can't tell", mark: "?", key: "0" },
 };
 
+const ASPECTS = ["beats", "sounds", "smooth"];
+
 export const state = {
   server: null, // the last answer
   connected: true,
@@ -88,10 +90,9 @@ function newTrial({ trial: id, beside }) {
   return neighbour && { ...neighbour, ...fresh };
 }
 
-function withChange(
-  trial,
-  { trial: _, beside, word_index: index = 0, word, span, discarded, ...ear },
-) {
+function withChange(trial, change) {
+  const { word_index: index = 0, word, span, discarded } = change;
+  const ear = Object.fromEntries(ASPECTS.filter((a) => a in change).map((a) => [a, change[a]]));
   const next = { ...trial, discarded: discarded ?? trial.discarded };
   if (word && !same(word, trial.word)) Object.assign(next, { word, ears: {}, words: null });
   if (span && !same(span, trial.span)) Object.assign(next, { span, words: null });

@@ -2,7 +2,7 @@
 
 import { $, element, say } from "./dom.js";
 import { play } from "./player.js";
-import { holds, spanOf, trialsBeside } from "./recording.js";
+import { countedBeside, holds, spanOf } from "./recording.js";
 import { startTask } from "./start.js";
 import { currentTrial, state } from "./state.js";
 import { labelOf } from "./words.js";
@@ -11,7 +11,7 @@ import { labelOf } from "./words.js";
 export function visitOf(trial) {
   const visit = state.server.visits?.[trial.recording];
   if (!visit) return null;
-  const counted = trialsBeside(trial).filter((other) => !other.discarded);
+  const counted = countedBeside(trial);
   const found = new Set(counted.map((other) => labelOf(other.word)));
   const spans = counted.map(spanOf);
   return {

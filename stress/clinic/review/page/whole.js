@@ -1,10 +1,10 @@
 // The picture of the whole recording, with a mark for each trial.
 
-import { Strip, toneOf } from "./canvas.js";
+import { AMBER, Strip, toneOf } from "./canvas.js";
 import { goTo } from "./decide.js";
 import { $ } from "./dom.js";
 import { addAt } from "./marking.js";
-import { LONGEST_WHOLE, middle, pictureOf, spanOf, trialsBeside } from "./recording.js";
+import { LONGEST_WHOLE, countedBeside, middle, nearestTo, pictureOf, spanOf } from "./recording.js";
 import { currentTrial, state, statusOf } from "./state.js";
 import { visitOf } from "./voices.js";
 
@@ -24,21 +24,16 @@ export function drawWhole() {
   const bottom = strip.height - 16;
   strip.wave(picture, 11, bottom - 1, () => "#8f9ba6");
   strip.box(state.marking?.span ?? spanOf(trial), 0, bottom, "#ffb80080", 3 * NARROWEST);
-  for (const other of trialsBeside(trial).filter(({ discarded }) => !discarded)) {
+  for (const other of countedBeside(trial))
     strip.box(spanOf(other), 1, 9, toneOf(statusOf(other)), NARROWEST);
-  }
   for (const { span } of visitOf(trial)?.answers ?? [])
-    strip.text("?", middle(span), 10, "#8f5c00", "700 13px");
+    strip.text("?", middle(span), 10, AMBER, "700 13px");
   strip.axis();
 }
 
 canvas.addEventListener("click", ({ offsetX }) => {
-  const distance = (trial) => {
-    const [start, end] = spanOf(trial).map((time) => strip.x(time));
-    return Math.max(start - offsetX, offsetX - end, 0);
-  };
-  const counted = trialsBeside(currentTrial()).filter(({ discarded }) => !discarded);
-  const [nearest] = counted.sort((a, b) => distance(a) - distance(b));
-  if (nearest && distance(nearest) <= NARROWEST / 2 && !state.marking?.adding) goTo(nearest.id);
-  else addAt(strip.timeAt(offsetX), strip.timeAt(REACH));
+  const [time, trials] = [strip.timeAt(offsetX), countedBeside(currentTrial())];
+  const clicked = nearestTo(time, strip.timeAt(NARROWEST / 2), trials, spanOf);
+  if (clicked && !state.marking?.adding) goTo(clicked.id);
+  else addAt(time, strip.timeAt(REACH));
 });

@@ -14,7 +14,10 @@ let answer = null;
 
 export const labelOf = (word) => [word.text, word.pattern].filter(Boolean).join(" ");
 
-/** Resolve to {text, pattern, phones, set}, or to null if she cancels. */
+/**
+ * Resolve to {word, is_typed}, or to null if she cancels. The server reads a word that `is_typed`
+ * as it reads a word list, so a pattern may follow it.
+ */
 export function chooseWord({ old, suggested }) {
   form.reset();
   form.text.value = suggested?.text ?? "";
@@ -43,12 +46,12 @@ function knownWords() {
 
 function filter() {
   const typed = form.text.value.trim();
-  shown = knownWords().filter((word) => word.text.toLowerCase().includes(typed.toLowerCase()));
+  shown = knownWords().filter((word) => labelOf(word).toLowerCase().includes(typed.toLowerCase()));
   shown.splice(MOST_SHOWN);
   // Capitals set the target, so what is typed in full is never swapped for another spelling.
   const completes = (word) =>
     word.text.length > typed.length && word.text.toLowerCase().startsWith(typed);
-  chosen = shown.findIndex((word) => word.text === typed);
+  chosen = shown.findIndex((word) => [word.text, labelOf(word)].includes(typed));
   if (chosen < 0 && typed) chosen = shown.findIndex(completes);
   if (typed) shown.push({ text: typed, pattern: "", phones: "", set: usualSet, isNew: true });
   if (typed && chosen < 0) chosen = shown.length - 1;
@@ -65,13 +68,14 @@ function draw() {
   buttons[chosen]?.scrollIntoView({ block: "nearest" });
 }
 
-function finish({ text, pattern, phones, set }) {
-  answer = {
+function finish({ text, pattern, phones, set, isNew = false }) {
+  const word = {
     text: text.replace(/\s+/g, " "),
     pattern: form.pattern.value.trim() || pattern,
     phones,
     set,
   };
+  answer = { word, is_typed: isNew };
   dialog.close();
 }
 
