@@ -1,6 +1,7 @@
 """Our own commands, started as a user starts them."""
 
 import csv
+import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from local.benchmark.bench import Bench
-from local.benchmark.processes import LEXSTRESS, Cost, run_command
+from local.benchmark.processes import LEXSTRESS, Cost, from_checkout, run_command
 from stress.errors import LexstressError
 from stress.recipe.training.adapt.command import WORSE
 
@@ -27,6 +28,12 @@ def score(bench: Bench, *arguments: object, nj: int = 1) -> Cost:
     return run_command(words, bench.work / "log/score.log", nj)
 
 
+def score_earlier(bench: Bench, checkout: Path, *arguments: object) -> Cost:
+    """Run another checkout's `lexstress score` on one core, with its own shipped model."""
+    words, log = [*LEXSTRESS, "score", *arguments], bench.work / "log/score_earlier.log"
+    return run_command(words, log, 1, from_checkout(checkout))
+
+
 def align(bench: Bench, corpus: Path, out: Path) -> Cost:
     """Run `lexstress align` on one core."""
     words = [*LEXSTRESS, "align", corpus, "--out", out, "--nj", 1, *model_option(bench)]
@@ -41,10 +48,13 @@ def adapt(bench: Bench, *arguments: object) -> Cost:
 
 
 @contextmanager
-def serving(command: str, *arguments: object) -> Iterator[tuple[str, int]]:
+def serving(
+    command: str, *arguments: object, checkout: Path | None = None
+) -> Iterator[tuple[str, int]]:
     """Run `lexstress serve` or `review` for the block. Yield its host:port, and its process id."""
     words = [*LEXSTRESS, command, *map(str, arguments), "--port", "0", "--no-browser"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
+    environment = os.environ | from_checkout(checkout)
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
             assert server.stdout
             if not (address := re.search(r"http://([\d.]+:\d+)", server.stdout.readline())):

@@ -21,17 +21,22 @@ _LOOK_EVERY = (0.03, 0.5)  # seconds between readings of memory: at first, and i
 
 @dataclass(frozen=True)
 class Cost:
-    """Wall-clock seconds, and peak resident memory of the largest process and of all together."""
+    """Wall-clock seconds, and peak resident memory of the largest process and of all together.
 
-    seconds: float
-    largest_mb: float
-    total_mb: float
+    `cpu_seconds` is user and system time, so it leaves out what a command spends waiting.
+    """
+
+    seconds: float = 0
+    largest_mb: float = 0
+    total_mb: float = 0
+    cpu_seconds: float = 0
 
     def __add__(self, later: "Cost") -> "Cost":
         return Cost(
             self.seconds + later.seconds,
             max(self.largest_mb, later.largest_mb),
             max(self.total_mb, later.total_mb),
+            self.cpu_seconds + later.cpu_seconds,
         )
 
 
@@ -46,7 +51,7 @@ def run_command(
     log.parent.mkdir(parents=True, exist_ok=True)
     largest = total = 0
     with log.open("ab") as output:
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), _cpu_of_children()
         with _on_cores(cores):
             process = subprocess.Popen(
                 [str(word) for word in words],
@@ -62,7 +67,18 @@ def run_command(
                 largest, total = max([largest, *sizes]), max(total, sum(sizes))
     if ended.status not in good_statuses:
         raise LexstressError(f"{log}: {Path(str(words[0])).name} failed; this log says why")
-    return Cost(ended.time - started, largest / 2**20, total / 2**20)
+    cpu_seconds = _cpu_of_children() - cpu_before
+    return Cost(ended.time - started, largest / 2**20, total / 2**20, cpu_seconds)
+
+
+def from_checkout(checkout: Path | None) -> dict[str, str]:
+    """Return the variables that make Python import another checkout's `stress`, if any."""
+    return {"PYTHONPATH": str(checkout.absolute()), "PYTHONSAFEPATH": "1"} if checkout else {}
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 @contextmanager

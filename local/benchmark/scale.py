@@ -193,4 +193,4 @@ def _each_stage(recipe: commands.Recipe, last: int) -> dict[str, Cost]:
 
 def _in_steps(costs: dict[str, Cost], outcome: str) -> _Timing:
     steps = {step: cost.seconds for step, cost in costs.items()}
-    return _Timing(sum(costs.values(), Cost(0, 0, 0)), outcome, steps)
+    return _Timing(sum(costs.values(), Cost()), outcome, steps)

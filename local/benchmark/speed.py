@@ -18,39 +18,40 @@ from local.benchmark.processes import Cost
 from local.benchmark.report import Table
 from local.benchmark.sets.recorded import keywords
 from stress.corpus.utterances import Utterance
+from stress.errors import LexstressError
 
 PARTS = ("sheet", "align", "flac", "m4a", "words", "cold", "warm", "training", "features", "nj")
-_REPEATS = 5  # of the jobs that are short, or whose ratio noise would swamp
+_COLD_RUNS, _NJ_RUNS = 5, 3  # Noise would swamp a single run of these.
 _WARM_WORDS = 100
 _TRAIN_ON_ALL = ("split.proportions.dev=0", "split.proportions.test=0")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_mfa_argument(parser)
-    parser.add_argument("--minutes", type=float, default=160, help="of speech (%(default)s)")
+    add = parser.add_argument
+    add("--minutes", type=float, default=160, help="of speech (%(default)s)")
+    add("--own-schedule", action="store_true", help="also time the peer's default-trained model")
+    add("--earlier", type=Path, metavar="DIR", help="a release's checkout, for cold and warm")
 
 
 def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
-    header = [
-        "Job",
-        "Peer",
-        "Ours, s",
-        "Peer, s",
-        "Times as fast",
-        "Target",
-        "Ours, MB",
-        "Peer, MB",
-    ]
-    table = Table("Speed beside the peers", [*header, "Aligned"], 2)
+    header = ["Job", "Peer", "Ours, s", "Peer, s", "Times as fast", "Target"]
+    header += ["Ours, CPU s", "Peer, CPU s", "Ours, MB", "Peer, MB", "Aligned"]
+    table = Table("Speed beside the peers", header, 2)
     table.note = (
         "Wall-clock time of whole commands, each held to one core unless the row says otherwise. "
         "Memory is the peak resident size of all of a command's processes together. "
         "Aligned counts the recordings that we, and then the peer, aligned."
     )
+    if args.earlier and not (args.earlier / "stress/cli.py").is_file():
+        raise LexstressError(f"{args.earlier}: not a checkout of lexstress")
+    peers = {"mfa align": Mfa(bench, args.mfa)} if args.mfa else {}
+    if args.mfa and args.own_schedule:
+        peers["mfa align, its own schedule"] = Mfa(bench, args.mfa, own_schedule=True)
     bench.work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".speed.", dir=bench.work) as scratch:
-        race = _Race(bench, Mfa(bench, args.mfa) if args.mfa else None, args.minutes, Path(scratch))
-        rows: dict[str, Callable[[], _Row]] = {
+        race = _Race(bench, peers, args.earlier, args.minutes, Path(scratch))
+        parts: dict[str, Callable[[], Iterator[_Row]]] = {
             "sheet": race.sheet,
             "align": race.alignment,
             "flac": partial(race.sheet_in_format, ".flac"),
@@ -61,12 +62,12 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
             "features": race.features,
             "nj": race.two_jobs,
         }
-        for row in (run() for part, run in rows.items() if part in args.only):
+        for row in (row for part, rows in parts.items() if part in args.only for row in rows()):
             row.add_to(table)
         if table.rows:
             yield table
         if "warm" in args.only:
-            yield _warm(bench, race.words[: _WARM_WORDS + 1], race.scratch)
+            yield race.warm()
 
 
 @dataclass(frozen=True)
@@ -75,19 +76,21 @@ class _Row:
     ours: Cost
     peer: str
     theirs: Cost | None
-    target: float
+    target: float | None
     aligned: tuple[int, ...] = ()  # recordings, by us and by the peer: failing is quick
 
     def add_to(self, table: Table) -> None:
-        cells = [f"{self.ours.seconds:.2f}", "-", "-", self.target, round(self.ours.total_mb), "-"]
-        figures: dict[str, object] = {"ours": asdict(self.ours), "target": self.target}
+        def both(field: str, decimals: int) -> list[str]:
+            costs = self.ours, self.theirs
+            return [f"{getattr(cost, field):.{decimals}f}" if cost else "-" for cost in costs]
+
+        ratio = self.theirs and self.theirs.seconds / self.ours.seconds
+        cells = [*both("seconds", 2), f"{ratio:.2f}" if ratio else "-", self.target or "-"]
+        cells += [*both("cpu_seconds", 2), *both("total_mb", 0)]
+        figures = {"ours": asdict(self.ours), "target": self.target, "aligned": self.aligned}
         if self.theirs:
-            ratio = self.theirs.seconds / self.ours.seconds
-            cells[1:3] = f"{self.theirs.seconds:.2f}", f"{ratio:.2f}"
-            cells[-1] = round(self.theirs.total_mb)
             figures |= {"peer": asdict(self.theirs), "ratio": ratio}
-        aligned = ", ".join(map(str, self.aligned)) or "-"
-        table.add([self.job, self.peer, *cells, aligned], figures | {"aligned": self.aligned})
+        table.add([self.job, self.peer, *cells, ", ".join(map(str, self.aligned)) or "-"], figures)
 
 
 @dataclass(frozen=True)
@@ -111,11 +114,19 @@ class _Speech:
 
 @dataclass(frozen=True)
 class _Race:
+    """`peers` holds the Montreal Forced Aligner with each model, by the name for its row."""
+
     bench: Bench
-    mfa: Mfa | None
+    peers: dict[str, Mfa]
+    earlier: Path | None
     minutes: float
     scratch: Path
-    _peer_runs: dict[Path, tuple[Cost, int]] = field(default_factory=dict)
+    _peer_runs: dict[tuple[str, Path], tuple[Cost, int]] = field(default_factory=dict)
+
+    @property
+    def mfa(self) -> Mfa | None:
+        """The peer with the matched schedule."""
+        return next(iter(self.peers.values()), None)
 
     @cached_property
     def words(self) -> list[Utterance]:
@@ -123,11 +134,11 @@ class _Race:
         # As one speaker: the peer would be slowed by adapting to hundreds.
         return [replace(utterance, speaker="child") for utterance in said]
 
-    def sheet(self) -> _Row:
+    def sheet(self) -> Iterator[_Row]:
         job = f"Score a sheet of sentences, {self._sentences}"
         return self._beside_mfa(job, self._sentences, self._scored_sentences, 2)
 
-    def alignment(self) -> _Row:
+    def alignment(self) -> Iterator[_Row]:
         speech, out = self._sentences, self.scratch / "aligned"
         cost = commands.align(self.bench, speech.corpus, out)
         lines = (out / "words.ctm").read_text("utf-8").splitlines()
@@ -135,7 +146,7 @@ class _Race:
         target = 2 if self.minutes >= 600 else 2.5
         return self._beside_mfa(f"lexstress align, {speech}", speech, ours, target)
 
-    def sheet_in_format(self, suffix: str) -> _Row:
+    def sheet_in_format(self, suffix: str) -> Iterator[_Row]:
         """Time the sheet of sentences in another format, against the same sheet in WAV."""
         speech, folder = self._sentences, Path(tempfile.mkdtemp(dir=self.scratch))
         rows = commands.read_rows(speech.sheet)
@@ -146,28 +157,52 @@ class _Race:
         copy = replace(speech, sheet=write_sheet(folder / "sheet.csv", trials))
         (wav, in_wav), (ours, aligned) = self._scored_sentences, self._score(copy, 1)
         job = f"The sheet of sentences as {suffix[1:]}"
-        return _Row(job, ours, "the same as WAV", wav, round(1 / 1.3, 2), (aligned, in_wav))
+        yield _Row(job, ours, "the same as WAV", wav, round(1 / 1.3, 2), (aligned, in_wav))
 
-    def sheet_of_words(self) -> _Row:
+    def sheet_of_words(self) -> Iterator[_Row]:
         job = f"Score a sheet of {len(self.words)} lone words"
         return self._beside_mfa(job, self._lone_words, self._score(self._lone_words, 1), 2)
 
-    def cold_start(self) -> _Row:
-        files = sorted(self._lone_words.corpus.glob("*/computer*.wav"))[:_REPEATS]
-        ours = _median([commands.score(self.bench, audio, "computer") for audio in files])
-        mfa, out = self.mfa, self.scratch / "one.TextGrid"
-        theirs = _median([mfa.align_one(audio, out) for audio in files]) if mfa else None
-        return _Row("One word from a cold start", ours, "mfa align_one", theirs, 3)
+    def cold_start(self) -> Iterator[_Row]:
+        job, out = "One word from a cold start", self.scratch / "one.TextGrid"
+        files = sorted(self._lone_words.corpus.glob("*/computer*.wav"))[:_COLD_RUNS]
+        ours, earlier = [], []
+        for audio in files:  # They take turns, so that a slow moment falls on both.
+            ours.append(commands.score(self.bench, audio, "computer"))
+            if self.earlier:
+                earlier.append(commands.score_earlier(self.bench, self.earlier, audio, "computer"))
+        theirs = self.mfa and _median([self.mfa.align_one(audio, out) for audio in files])
+        yield _Row(job, _median(ours), "mfa align_one", theirs, 3)
+        if self.earlier:
+            yield _Row(job, _median(ours), self.earlier.resolve().name, _median(earlier), 1)
 
-    def training(self) -> _Row:
+    def warm(self) -> Table:
+        header = ["Through", "Words", "Median, ms", "95th percentile, ms", "Target, ms"]
+        table, words = Table("One word, warm", header), self.words[: _WARM_WORDS + 1]
+        checkouts: dict[str, Path | None] = {"": None}
+        if self.earlier:
+            checkouts[f", {self.earlier.resolve().name}"] = self.earlier
+        for label, checkout in checkouts.items():
+            out = Path(tempfile.mkdtemp(dir=self.scratch))
+            variants = {
+                "API": latency.by_api(self.bench, words, checkout),
+                "server": latency.by_server(self.bench, words, out, checkout),
+            }
+            for variant, (_warming_up, *seconds) in variants.items():
+                median, slow = 1000 * np.percentile(seconds, [50, 95])
+                cells = [variant + label, len(seconds), f"{median:.1f}", f"{slow:.1f}", 50]
+                table.add(cells, {"n": len(seconds), "median_ms": median, "p95_ms": slow})
+        return table
+
+    def training(self) -> Iterator[_Row]:
         speech, nj, model = self._sentences, self.bench.jobs.nj, self.scratch / "trained.zip"
         ours = self._trained
         theirs = (
             self.mfa.train(speech.corpus, speech.seconds / 3600, model, nj) if self.mfa else None
         )
-        return _Row(f"Train GMM-HMMs, {speech}, --nj {nj}", ours, "mfa train", theirs, 2)
+        yield _Row(f"Train GMM-HMMs, {speech}, --nj {nj}", ours, "mfa train", theirs, 2)
 
-    def features(self) -> _Row:
+    def features(self) -> Iterator[_Row]:
         self._trained  # noqa: B018  (the aligner that both use)
         ours, log = self._recipe.run(4, 5, nj=1), self.bench.work / "log/kaldi.log"
         corpus, gmm = self._sentences.corpus, self._recipe.exp / "gmm"
@@ -175,17 +210,17 @@ class _Race:
         job = f"Alignment and the paper's features, {self._sentences}"
         ctms = self._recipe.exp / "ali/phones.ctm", self.scratch / "kaldi/phones.ctm"
         aligned = (len({line.split()[0] for line in c.read_text().splitlines()}) for c in ctms)
-        return _Row(job, ours, "Kaldi and Praat", theirs, 2, tuple(aligned))
+        yield _Row(job, ours, "Kaldi and Praat", theirs, 2, tuple(aligned))
 
-    def two_jobs(self) -> _Row:
-        runs = [[self._score(self._sentences, nj)[0] for nj in (2, 1)] for _ in range(_REPEATS)]
+    def two_jobs(self) -> Iterator[_Row]:
+        runs = [[self._score(self._sentences, nj)[0] for nj in (2, 1)] for _ in range(_NJ_RUNS)]
         two, one = map(_median, zip(*runs, strict=True))
-        return _Row("The sheet of sentences with --nj 2", two, "--nj 1", one, 1.85)
+        yield _Row("The sheet of sentences with --nj 2", two, "--nj 1", one, 1.85)
 
     @cached_property
     def _sentences(self) -> _Speech:
-        chosen = {u.id: u for u, _ in sentences(self.bench, 60 * self.minutes)}
-        return _Speech.write(self.scratch / "sentences", list(chosen.values()))
+        said = [utterance for utterance, _ in sentences(self.bench, 60 * self.minutes)]
+        return _Speech.write(self.scratch / "sentences", said)
 
     @cached_property
     def _lone_words(self) -> _Speech:
@@ -205,17 +240,28 @@ class _Race:
     def _scored_sentences(self) -> tuple[Cost, int]:
         return self._score(self._sentences, 1)
 
-    def _beside_mfa(self, job: str, speech: _Speech, ours: tuple[Cost, int], target: float) -> _Row:
-        """`ours` is our cost and the number of recordings that we aligned."""
+    def _beside_mfa(
+        self, job: str, speech: _Speech, ours: tuple[Cost, int], target: float
+    ) -> Iterator[_Row]:
+        """Yield a row for each peer. The fastest comes first, and the target is against it.
+
+        `ours` is our cost and the number of recordings that we aligned.
+        """
         cost, aligned = ours
-        if not self.mfa:
-            return _Row(job, cost, "mfa align", None, target, (aligned,))
-        if speech.corpus not in self._peer_runs:
+        if not self.peers:
+            yield _Row(job, cost, "mfa align", None, target, (aligned,))
+        runs = {name: self._aligned_by(name, speech) for name in self.peers}
+        for place, name in enumerate(sorted(runs, key=lambda name: runs[name][0].seconds)):
+            theirs, by_peer = runs[name]
+            yield _Row(job, cost, name, theirs, None if place else target, (aligned, by_peer))
+
+    def _aligned_by(self, peer: str, speech: _Speech) -> tuple[Cost, int]:
+        """Return the peer's cost, and the number of recordings aligned. It runs only once."""
+        if (key := (peer, speech.corpus)) not in self._peer_runs:
             out = Path(tempfile.mkdtemp(dir=self.scratch))
-            taken = self.mfa.align(speech.corpus, out)
-            self._peer_runs[speech.corpus] = taken, len(list(out.rglob("*.TextGrid")))
-        theirs, by_peer = self._peer_runs[speech.corpus]
-        return _Row(job, cost, "mfa align", theirs, target, (aligned, by_peer))
+            cost = self.peers[peer].align(speech.corpus, out)
+            self._peer_runs[key] = cost, len(list(out.rglob("*.TextGrid")))
+        return self._peer_runs[key]
 
     def _score(self, speech: _Speech, nj: int) -> tuple[Cost, int]:
         """Return the cost, and the number of trials aligned."""
@@ -226,17 +272,3 @@ class _Race:
 
 def _median(costs: Sequence[Cost]) -> Cost:
     return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
-
-
-def _warm(bench: Bench, words: list[Utterance], scratch: Path) -> Table:
-    header = ["Through", "Words", "Median, ms", "95th percentile, ms", "Target, ms"]
-    table = Table("One word, warm", header)
-    variants = {
-        "API": latency.by_api(bench, words),
-        "server": latency.by_server(bench, words, scratch),
-    }
-    for variant, seconds in variants.items():
-        median, slow = 1000 * np.percentile(seconds, [50, 95])
-        cells = [variant, len(seconds), f"{median:.1f}", f"{slow:.1f}", 50]
-        table.add(cells, {"n": len(seconds), "median_ms": median, "p95_ms": slow})
-    return table
