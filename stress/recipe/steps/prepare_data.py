@@ -9,6 +9,7 @@ from stress.errors import LexstressError
 from stress.recipe.corpus_script import findings
 from stress.recipe.data.data_folder import make_data_folder
 from stress.recipe.steps.context import Context
+from stress.sheet.understood import counted
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,8 @@ def run(context: Context, recipe: Path, corpus: Path, data: Path) -> None:
     )
     description = read_description(data)
     for split, size in description.sets.items():
-        log.info("%s: %d speakers, %d utterances, %.2f h", split, *size.values())
+        speakers, utterances, hours = size.values()
+        counts = counted(int(speakers), "speaker"), counted(int(utterances), "utterance")
+        log.info("%s: %s, %s, %.2f h", split, *counts, hours)
     for note in description.notes:
         log.info("%s", note)
