@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from statistics import fmean
 
 import numpy as np
 
@@ -73,13 +72,13 @@ def measure_syllables(recording: Recording, word: AlignedWord) -> dict[int, Syll
         if before:
             quiet = min(peak, measured[before.index].peak_db) - _SILENCE_DB
             gap, closure = _juncture(recording, before, syllable, quiet)
-        pressure = fmean([10 ** (db / 20) for db in decibels]) * math.sqrt(_HEARING_THRESHOLD)
+        summed_pressure = sum(10 ** (db / 20) for db in decibels) * math.sqrt(_HEARING_THRESHOLD)
         measured[syllable.index] = SyllableMeasures(
             vowel_ms=1000 * duration,
             peak_db=peak,
             peak_f0_hz=max(voiced, default=None),
-            amplitude_area=pressure * 1000 * duration,
-            frequency_area=fmean(voiced) * duration if voiced else None,
+            amplitude_area=summed_pressure / len(decibels) * 1000 * duration,
+            frequency_area=sum(voiced) / len(voiced) * duration if voiced else None,
             gap_before_ms=gap,
             closure_before_ms=closure,
         )

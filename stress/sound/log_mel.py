@@ -1,6 +1,6 @@
 """Whisper's log-mel spectrum, on frames that are placed by the sound and not by its file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -62,31 +62,23 @@ def log_mel(recording: Recording) -> np.ndarray:
 
 def band_levels(recording: Recording, *ranges: slice) -> np.ndarray:
     """Return [ranges, frames]: the level in dB of each range of the `log_mel`'s bands."""
-    if recording.frames <= _MOST_KEPT_FRAMES:
-        return _levels(recording.shared(_kept_band_powers), ranges)
-    return _levels(_band_powers(recording.shared(log_mel)), ranges)
-
-
-def levels_db(mel: np.ndarray, *ranges: slice) -> np.ndarray:
-    """Return [ranges, frames]: the level in dB of each range of a `log_mel`'s bands."""
-    return _levels(_band_powers(mel), ranges)
-
-
-def _levels(band_powers: Iterable[np.ndarray], ranges: Sequence[slice]) -> np.ndarray:
     inside = np.zeros((len(ranges), BANDS), np.float32)
     for row, bands in zip(inside, ranges, strict=True):
         row[bands] = 1
-    return 10 * np.log10(np.hstack([inside @ block.T for block in band_powers])) - 40
+    is_short = recording.frames <= _MOST_KEPT_FRAMES
+    blocks = recording.shared(_kept_band_powers) if is_short else _band_powers(recording)
+    return 10 * np.log10(np.hstack([inside @ block.T for block in blocks])) - 40
 
 
-def _band_powers(mel: np.ndarray) -> Iterator[np.ndarray]:
+def _band_powers(recording: Recording) -> Iterator[np.ndarray]:
     """Undo the logarithm, a block of frames at a time. The powers come out 40 dB too high."""
+    mel = recording.shared(log_mel)
     for start in range(0, len(mel), _LONG_BLOCK):
         yield np.exp(mel[start : start + _LONG_BLOCK] * np.float32(4 * np.log(10)))
 
 
 def _kept_band_powers(recording: Recording) -> list[np.ndarray]:
-    return list(_band_powers(recording.shared(log_mel)))
+    return list(_band_powers(recording))
 
 
 @cache

@@ -5,7 +5,7 @@ import soundfile
 from stress.align.encoder import sound_windows
 from stress.errors import LexstressError
 from stress.sound.audio import RATE, decode, from_array, read_audio
-from stress.sound.log_mel import log_mel
+from stress.sound.log_mel import band_levels, log_mel
 from stress.sound.recording import Recording
 
 
@@ -109,6 +109,16 @@ def test_the_level_ignores_gain_and_surrounding_silence():
 def test_a_tone_falls_in_its_band_of_slaneys_mel_scale(hertz, band):
     tone = np.sin(2 * np.pi * hertz * np.arange(RATE) / RATE).astype(np.float32)
     assert log_mel(Recording(tone))[50].argmax() == band
+
+
+@pytest.mark.parametrize("seconds", [1, 301])
+def test_band_levels_tell_how_much_weaker_a_tone_is(seconds):
+    time = np.arange(RATE) / RATE
+    tones = np.sin(2 * np.pi * 400 * time) + np.sin(2 * np.pi * 800 * time) / 10
+    recording = Recording(np.tile(tones.astype(np.float32), seconds))
+    low, high = band_levels(recording, slice(0, 15), slice(15, 30))
+    assert len(low) == recording.frames
+    np.testing.assert_allclose((low - high)[5:-5], 20, atol=0.5)
 
 
 def test_only_the_sound_in_a_long_silence_is_encoded():
