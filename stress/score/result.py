@@ -1,7 +1,7 @@
 """What scoring returns."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from stress.align.alignment import Alignment
@@ -59,4 +59,8 @@ class Result:
 
     def as_dict(self) -> dict[str, Any]:
         """Return the words as plain data for JSON, with the number of the format."""
-        return {"format": RESULT_FORMAT, "words": [asdict(word) for word in self.words]}
+        words = [
+            vars(word) | {"syllables": tuple(dict(vars(syllable)) for syllable in word.syllables)}
+            for word in self.words
+        ]
+        return {"format": RESULT_FORMAT, "words": words}
