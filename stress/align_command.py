@@ -57,7 +57,7 @@ def run(args: Namespace) -> None:
         list_corpus(args.corpus) as listing,
         open_output(args.out) as output,
         ExitStack() as files,
-        Jobs(args.nj, fork=True) as jobs,
+        Jobs(min(args.nj, listing.count or 1), fork=True) as jobs,
         progress_bar(desc="align", total=listing.count, unit="utterance") as bar,
     ):
         writer = _Writer(output, files, bar.update)

@@ -22,7 +22,6 @@ from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
 from stress.jobs import WORKER_DIED, Jobs
 from stress.lexicon.dictionary import Lexicon, Word
-from stress.score.reasons import NO_SPEECH
 from stress.sound.audio import RATE, Audio, decode
 from stress.sound.recording import Recording
 
@@ -177,7 +176,7 @@ def _align(
     recording = Recording.of(audio, utterance.start, utterance.end, utterance.channel)
     words = lexicon.words(utterance.text)
     if not holds_speech(aligner.phone_log_likelihoods(recording, len(words))):
-        raise LexstressError(NO_SPEECH)
+        raise LexstressError("no speech: the recording holds only silence or noise")
     alignment = aligner.align(recording, words)
     unlike = {word.index for word in alignment if word.confidence < aligner.min_confidence}
     if len(unlike) >= max(_FEWEST_MISFITS, _MISFIT_SHARE * len(alignment)):

@@ -38,7 +38,7 @@ def score_sheet(
     """Score a sheet, and write its tables, reports and TextGrids.
 
     The corrected TextGrids and the review's decisions that `out` holds are used. Return the sheet
-    as the review has changed it, and the outcomes of its rows. `progress` gets the share done.
+    as the review has changed it, and its rows' outcomes, abridged. `progress` gets the share done.
     """
     if sheet.path.name in _TABLES and sheet.path.resolve().parent == out.resolve():
         raise LexstressError(f"{sheet.path}: the results would replace it; choose another --out")
@@ -97,7 +97,7 @@ def _write(
                     reports.add(one.row, one.shown.cards)
                     yield one.shown
 
-        def gridded() -> Iterator[Shown]:
+        def with_grids_written() -> Iterator[Shown]:
             for recording, group in groupby(stored(), lambda one: recording_of(one.outcome.trial)):
                 source, together = run.sources[recording], list(group)
                 pieces = [one.for_grid for one in together if one.for_grid]
@@ -106,7 +106,7 @@ def _write(
                     grids.add(source, grid)
                 yield from together
 
-        coming = _in_order(gridded(), [trial.row for trial in sheet.trials])
+        coming = _in_order(with_grids_written(), [trial.row for trial in sheet.trials])
         first = list(islice(coming, 1))  # The workers start before templates and workbook load.
         reports.prepare()
         outcomes = _write_tables(sheet, chain(first, coming), output)

@@ -32,6 +32,7 @@ from stress.visit.result import ChildVoice, Visit
 FORMAT = 1
 SHEETS = "trials"  # the folder inside the results
 CHECK = "check"  # the column that says why a trial should be listened to
+_FOUND = "visits"  # the folder inside STATE
 _COLUMNS = ("audio", "start", "end", "text", "pattern", "phones", "speaker", "date", "set", CHECK)
 _MOST_MISSING_LISTED = 60
 
@@ -89,15 +90,12 @@ def read_visit(
     before = next((found for found in earlier if found.fingerprint == fingerprint), None)
     others = [found for found in earlier if found is not before]
     voice = voice or (before.voice if before else "auto")
-    id_in_name = CHILD_ID.search(recording.stem)
+    child_in_name = match[0] if (match := CHILD_ID.search(recording.stem)) else ""
     found = FoundVisit(
         name=before.name if before else _free_name(recording, out, others),
         audio=_path_from(out / SHEETS, recording),
         fingerprint=fingerprint,
-        speaker=hints.speaker
-        or (before and before.speaker)
-        or (id_in_name and id_in_name[0])
-        or "",
+        speaker=hints.speaker or (before.speaker if before else "") or child_in_name,
         date=date if hints.date or not before else before.date,
         prompts=prompts,
         voice=voice,
@@ -121,7 +119,7 @@ def read_visit(
 
 def found_visits(out: Path) -> list[FoundVisit]:
     """Return every visit that was searched for a results folder."""
-    return [_load(path) for path in sorted((out / STATE / "visits").glob("[!.]*.json"))]
+    return [_load(path) for path in sorted((out / STATE / _FOUND).glob("[!.]*.json"))]
 
 
 def with_visit_lines(sheet: Sheet, out: Path) -> Sheet:
@@ -192,10 +190,9 @@ def _save(found: FoundVisit, before: FoundVisit | None, out: Path) -> list[str]:
         )
     stored = {"format": FORMAT, **asdict(found), "visit": found.visit.as_dict()}
     # The sheet comes first: if the run is killed in between, it counts as the user's and stays.
-    files = {out / STATE / "visits" / f"{found.name}.json": json.dumps(stored).encode()}
-    for file, data in (
-        ({} if on_disk == found.sheet_checksum else {path: content}) | files
-    ).items():
+    files = {} if on_disk == found.sheet_checksum else {path: content}
+    files[out / STATE / _FOUND / f"{found.name}.json"] = json.dumps(stored).encode()
+    for file, data in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as partial:
             partial.write_bytes(data)

@@ -1,4 +1,5 @@
 // Draws a figure: a spectrogram with the loudness, the pitch and the syllables over it.
+// RATE and samplesOf come from sound.js, which the page puts before this file.
 const FRAME_SECONDS = 0.01;
 // A window of 6 ms and the bins up to 6 kHz give a wideband spectrogram.
 const FFT_SIZE = 256, WINDOW_SIZE = 96, BINS = 96;
@@ -19,7 +20,7 @@ const COS = ANGLES.map(Math.cos), SIN = ANGLES.map(Math.sin);
 const BIT_REVERSED = Uint8Array.from({ length: FFT_SIZE }, (_, i) =>
   parseInt([...i.toString(2).padStart(8, "0")].reverse().join(""), 2));
 
-/** Takes a Fourier transform in place, of input that is in bit-reversed order. */
+/** Take a Fourier transform in place, of input that is in bit-reversed order. */
 function fft(real, imaginary) {
   for (let half = 1; half < FFT_SIZE; half *= 2) {
     for (let k = 0; k < half; k++) {
@@ -37,7 +38,7 @@ function fft(real, imaginary) {
   }
 }
 
-/** Returns the level in dB of each pixel of a spectrogram, row by row from the top. */
+/** Return the level in dB of each pixel of a spectrogram, row by row from the top. */
 function spectrogramLevels(samples, width) {
   const levels = new Float32Array(width * BINS);
   const real = new Float32Array(FFT_SIZE), imaginary = new Float32Array(FFT_SIZE);
@@ -76,7 +77,7 @@ function spectrogramCanvas(samples) {
   return canvas;
 }
 
-/** Returns the level in dB of each frame. */
+/** Return the level in dB of each frame. */
 function loudnessLevels(samples) {
   const hop = FRAME_SECONDS * RATE, size = LOUDNESS_WINDOW.length;
   return Array.from({ length: Math.ceil(samples.length / hop) }, (_, frame) => {
@@ -96,7 +97,7 @@ function addShape(parent, tag, attributes, text = "") {
   return parent.appendChild(shape);
 }
 
-/** Adds a line with a white edge. Its points are in percent of the plot. */
+/** Add a line with a white edge. Its points are in percent of the plot. */
 function addContour(lines, name, path) {
   addShape(lines, "path", { class: `${name} halo`, d: path });
   addShape(lines, "path", { class: name, d: path });
@@ -151,7 +152,7 @@ function drawAddedSyllable(labels, [left, right]) {
   addShape(labels, "text", { class: "added", x: `${(left + right) / 2}%`, y: PLOT_TOP + 14 }, "extra");
 }
 
-/** Draws a figure's picture, unless it has one. Its times are seconds in the recording. */
+/** Draw a figure's picture, unless it has one. Its times are seconds in the recording. */
 function drawPicture(figure) {
   const picture = figure.querySelector(".picture");
   if (picture.firstChild) return;

@@ -10,7 +10,7 @@ const MU_LAW = Float32Array.from({ length: 256 }, (_, byte) => {
   return (code & 128 ? -size : size) / 8192;
 });
 
-/** Returns a figure's samples. Where scripts run, the <noscript> that holds them is plain text. */
+/** Return a figure's samples. Where scripts run, the <noscript> that holds them is plain text. */
 function samplesOf(figure) {
   const file = atob(figure.querySelector("noscript").textContent.match(/base64,([^"]*)/)[1]);
   const sizeField = file.slice(STORED_HEADER_BYTES - 4, STORED_HEADER_BYTES);
@@ -20,7 +20,7 @@ function samplesOf(figure) {
   return samples;
 }
 
-/** Returns the samples as a 16-bit WAV file, which is the form that Apple documents for Safari. */
+/** Return the samples as a 16-bit WAV file, which is the form that Apple documents for Safari. */
 function wavFile(samples) {
   const bytes = 2 * samples.length;
   const pcm = 1, channels = 1;
@@ -42,7 +42,7 @@ function stopPlaying() {
   playingFigure = null;
 }
 
-/** Plays a figure's sound, or stops it if it is playing. */
+/** Play a figure's sound, or stop it if it is playing. */
 function togglePlaying(figure) {
   const wasPlaying = figure === playingFigure;
   stopPlaying();

@@ -9,7 +9,7 @@ const printTrials = document.getElementById("print-trials");
 let found = cards;
 let listedCount = 0;
 
-/** Returns a text's runs of letters or of digits, without case or accents, as privacy.py does. */
+/** Return a text's runs of letters or of digits, without case or accents, as privacy.py does. */
 function wordsOf(text) {
   const plain = text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
   return (plain.match(/\p{Nd}+|\p{L}+/gu) ?? []).join(" ");
@@ -26,7 +26,7 @@ function crc32(text) {
 
 const searchTexts = new Map();
 
-/** Returns what a search looks in. The bars keep a term from running over two facts. */
+/** Return what a search looks in. The bars keep a term from running over two facts. */
 function searchTextOf(card) {
   if (!searchTexts.has(card)) {
     const about = card.querySelector(".about").textContent.split(" · ");
@@ -36,7 +36,7 @@ function searchTextOf(card) {
   return searchTexts.get(card);
 }
 
-/** Returns the cards that have what was typed as one phrase, or else those with all its parts. */
+/** Return the cards that have what was typed as one phrase, or else those with all its parts. */
 function searchFor(typed) {
   // A path may have been pasted from the sheet, but a card knows only the file's own name.
   const query = typed.trim().replace(/^.*[/\\](?=.*\.[a-z]\w*$)/i, "");
