@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from stress.errors import LexstressError
-from stress.process import collect_seldom, one_thread_each
+from stress.process import collect_seldom, one_thread_each, run_and_exit
 
 # A name gives a module and a summary. The module has `add_arguments(parser)` and `run(args)`.
 Commands = Mapping[str, tuple[str, str]]
@@ -40,6 +40,11 @@ class _PrintVersion(argparse.Action):
 
         print("lexstress", version("lexstress"))
         parser.exit()
+
+
+def launch() -> NoReturn:
+    """Run the command as a program of its own."""
+    run_and_exit(main)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -98,4 +103,4 @@ def _one_line(error: Exception) -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch()

@@ -3,12 +3,35 @@
 import atexit
 import gc
 import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 
 def one_thread_each() -> None:
     """Give one thread to each numerical library not yet imported, here and in child processes."""
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
+
+
+def run_and_exit(main: Callable[[], int]) -> NoReturn:
+    """Exit with the status that `main` returns, without first taking Python's modules apart.
+
+    That would add a twentieth to the time of one word. Threads still end and exit handlers run.
+    """
+    status: int | None = None
+
+    @atexit.register  # Handlers run in reverse order, so this follows those that `main` adds.
+    def leave() -> None:
+        if status is not None:
+            with suppress(OSError, AttributeError):  # The usual exit deals with a closed stream.
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(status)
+
+    status = main()
+    sys.exit(status)
 
 
 def collect_seldom() -> None:

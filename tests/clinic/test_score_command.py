@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -103,6 +104,17 @@ def test_the_bare_command_gives_its_help_and_its_version(lexstress):
     ran = lexstress()
     assert (ran.status, "lexstress sample demo" in " ".join(ran.out.split())) == (0, True)
     assert re.fullmatch(r"lexstress \d+\.\d+\.\d+\n", lexstress("--version").out)
+
+
+def test_the_quick_exit_keeps_the_output_the_status_and_the_exit_handlers():
+    program = """
+import atexit
+from stress.process import run_and_exit
+run_and_exit(lambda: atexit.register(print, "handler") and print("buffered") or 3)
+"""
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, env=buffered)
+    assert (ran.returncode, ran.stdout.split()) == (3, [b"buffered", b"handler"])
 
 
 def test_one_word_loads_nothing_that_only_batches_or_training_need(record):
