@@ -31,7 +31,18 @@ from stress.recipe.evaluate.markdown import percent
 from stress.sound.pitch import Span
 
 PARTS = ("edges", "no-transcript")
-_SCHEDULES = {"matched": "our GMMs' schedule", "own": "its own schedule, with speaker adaptation"}
+# For each of the peer's training schedules, its rows and their options. The first is as released.
+_MFA_ROWS: dict[str, dict[str, dict[str, bool]]] = {
+    "matched": {
+        "our GMMs' schedule": {},
+        "our GMMs' schedule, fine-tuned": {"mended": True, "fine_tune": True},
+    },
+    "own": {
+        "its own schedule, in one pass": {},
+        "its own schedule, adapted to each speaker": {"mended": True},
+        "its own schedule, adapted and fine-tuned": {"mended": True, "fine_tune": True},
+    },
+}
 _DIALECTS = {"dev": (1, 3), "test": (5, 7)}
 
 
@@ -41,8 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mfa-schedules",
         nargs="+",
-        choices=_SCHEDULES,
-        default=list(_SCHEDULES),
+        choices=_MFA_ROWS,
+        default=list(_MFA_ROWS),
         help="train the peer with our GMMs' stages and sizes, its own default ones, or both (both)",
     )
     parser.add_argument(
@@ -66,8 +77,9 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
         if args.sphinx:
             found["PocketSphinx"] = list(map(sphinx_vowels, utterances))
         for schedule in args.mfa_schedules if args.mfa else ():
-            peer = Mfa(bench, args.mfa, own_schedule=schedule == "own")
-            found[f"Montreal Forced Aligner, {_SCHEDULES[schedule]}"] = peer.vowels(utterances)
+            for row, options in _MFA_ROWS[schedule].items():
+                peer = Mfa(bench, args.mfa, own_schedule=schedule == "own", **options)
+                found[f"Montreal Forced Aligner, {row}"] = peer.vowels(utterances)
         errors = {name: list(map(edge_errors, truth, own)) for name, own in found.items()}
         dialects = " and ".join(f"DR{number}" for number in _DIALECTS[bench.split])
         yield _edges(f"Vowel edges, TIMIT {dialects}", errors)

@@ -17,6 +17,7 @@ from stress.errors import LexstressError
 from stress.sound.pitch import Span
 
 _KINDS = {"monophone": "monophone", "triphone": "triphone", "lda_mllt": "lda"}
+_MENDED = Path(__file__).with_name("mfa_mended.py")
 
 
 def add_mfa_argument(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +28,17 @@ def add_mfa_argument(parser: argparse.ArgumentParser) -> None:
 
 @dataclass(frozen=True)
 class Mfa:
-    """With `own_schedule` it trains as it does by default, up to speaker-adaptive models."""
+    """With `own_schedule` it trains as it does by default, up to speaker-adaptive models.
+
+    With `mended` it runs through mfa_mended.py, and so adapts such a model to each speaker.
+    `fine_tune` needs that too, and moves each boundary in steps of 1 ms.
+    """
 
     bench: Bench
     environment: Path
     own_schedule: bool = False
+    mended: bool = False
+    fine_tune: bool = False
 
     def model(self) -> Path:
         """An acoustic model trained on our training speakers. It is trained once and kept."""
@@ -61,7 +68,8 @@ class Mfa:
         return self._run(nj, "train", corpus, corpus / DICTIONARY, model, *options)
 
     def align(self, corpus: Path, out: Path) -> Cost:
-        return self._run(1, "align", corpus, corpus / DICTIONARY, self.model(), out, "-j", 1)
+        options = ["-j", 1, *(["--fine_tune"] if self.fine_tune else [])]
+        return self._run(1, "align", corpus, corpus / DICTIONARY, self.model(), out, *options)
 
     def align_one(self, audio: Path, out: Path) -> Cost:
         """`audio` is a file of a folder made by `write_corpus`."""
@@ -84,11 +92,14 @@ class Mfa:
         programs = self.environment.absolute() / "bin"
         if not (programs / "mfa").exists():
             raise LexstressError(f"{programs}/mfa: not found; local/make_peers.sh installs it")
+        mfa: list[object] = [programs / "mfa"]
+        if self.mended and command == "align":
+            mfa = [programs / "python", "-P", _MENDED]  # -P hides the modules beside that file.
         self.bench.work.mkdir(parents=True, exist_ok=True)
         # An empty root each time, or it would reuse the features and graphs of an earlier run.
         with tempfile.TemporaryDirectory(prefix=".mfa.", dir=self.bench.work.absolute()) as root:
             return run_command(
-                [programs / "mfa", command, *arguments],
+                [*mfa, command, *arguments],
                 self.bench.work / f"log/mfa_{command}.log",
                 cores,
                 {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "MFA_ROOT_DIR": root},
