@@ -1,6 +1,7 @@
 """A small clinic of synthetic voices, and a model whose classifier has learnt nothing yet."""
 
 import csv
+import shutil
 
 import numpy as np
 import pytest
@@ -8,9 +9,9 @@ import torch
 
 from stress.align.aligner import Aligner
 from stress.classify.features.prominence import prominence_features
-from stress.classify.methods import method_settings
+from stress.classify.methods import CLASSIFIER, method_settings
 from stress.classify.model import ALIGNER, write_description
-from stress.classify.whole_word import encoder_of
+from stress.classify.whole_word import QUICK_CLASSIFIER, encoder_of
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import Pronunciation
 from stress.recipe.data.synthesiser import EspeakVoice
@@ -72,6 +73,7 @@ def untrained_model(tmp_path_factory, root):
     save_ensemble(
         Ensemble([network], sample.mean(0), 1 / (sample.std(0) + 0.5)), folder / "classifier.onnx"
     )
+    shutil.copyfile(folder / CLASSIFIER, folder / QUICK_CLASSIFIER)
     (folder / "LICENSE.txt").write_text("terms")
     speakers = {"aligner": ["earlier-1"], "classifier": ["earlier-2"]}
     write_description(folder, "encoder", method, {}, speakers, words=["table"])

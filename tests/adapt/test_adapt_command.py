@@ -99,14 +99,15 @@ def test_it_learns_from_ratings_and_writes_a_model_that_scores(
     assert "cannot be held out" in error
 
 
-def test_the_number_of_jobs_changes_no_file(adapt, clinic, tmp_path):
+def test_one_classifier_is_written_and_the_number_of_jobs_changes_no_file(adapt, clinic, tmp_path):
     def files(nj):
         out = tmp_path / str(nj)
         adapt(clinic, "--set=adapt.epochs=2", "--nj", nj, out=out)
         return {path.name: path.read_bytes() for path in out.iterdir() if path.is_file()}
 
     alone = files(1)
-    assert "classifier.onnx" in alone
+    # The old quick classifier would answer in the adapted one's place.
+    assert [name for name in alone if name.endswith(".onnx")] == ["classifier.onnx"]
     assert files(2) == alone
 
 

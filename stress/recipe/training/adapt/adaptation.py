@@ -114,7 +114,10 @@ def _complete_model(
     seed: int,
     folder: Path,
 ) -> None:
-    """Add to the new classifier all else that a model folder holds, with the old one's credits."""
+    """Add to the new classifier all else that a model folder holds, with the old one's credits.
+
+    A quick classifier is left behind: it is not adapted, and would answer in the new one's place.
+    """
     start.aligner.copy_to(folder / ALIGNER)
     for licence in start.folder.glob("LICENSE*"):
         shutil.copyfile(licence, folder / licence.name)
