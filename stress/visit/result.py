@@ -48,7 +48,7 @@ class Voice:
 
 @dataclass(frozen=True)
 class Visit:
-    """Every listed word that was heard, and who is who.
+    """What the search of one recording found: every listed word that was heard, and who is who.
 
     `child` is a voice's name, or "all". `why` says how it was chosen, and `doubt` why that may be
     wrong. `same_as` gives, for each entry, the first entry that is the same word and target.

@@ -32,12 +32,12 @@ def match_decisions(
         for alike in _ALIKE:
             waiting, left = left, []
             for decision in waiting:
-                old = decision.trial
+                old, new_span = decision.trial, decision.span
                 candidates = (
                     key
-                    for word in (old.word, decision.word or old.word)
+                    for word in filter(None, (old.word, decision.word))
                     for key in by_sound.get(_said(old, word), [])
-                    if (fits(key.span, old.span) or fits(key.span, decision.span or old.span))
+                    if (fits(key.span, old.span) or (new_span and fits(key.span, new_span)))
                     and alike(key) == alike(old) != ""
                     and key not in matched
                 )
@@ -50,8 +50,8 @@ def match_decisions(
 
 def is_same_attempt(first: Span, second: Span) -> bool:
     """Whether two stretches of a recording share more than half of what either covers."""
-    starts = [first[0] or 0, second[0] or 0]
-    ends = [inf if end is None else end for _, end in (first, second)]
+    starts = first[0] or 0, second[0] or 0
+    ends = inf if first[1] is None else first[1], inf if second[1] is None else second[1]
     return min(ends) - max(starts) > (max(ends) - min(starts)) / 2
 
 

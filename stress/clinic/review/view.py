@@ -78,6 +78,7 @@ def _word(outcome: Outcome, word: MeasuredWord) -> Json:
 
 
 def _visit(reviewed: ReviewedTrial) -> str:
+    """Here a visit is a child and a date, however many recordings it has."""
     return f"{reviewed.trial.speaker}\n{reviewed.trial.date}"
 
 
