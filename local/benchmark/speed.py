@@ -84,7 +84,7 @@ class _Row:
             costs = self.ours, self.theirs
             return [f"{getattr(cost, field):.{decimals}f}" if cost else "-" for cost in costs]
 
-        ratio = self.theirs and self.theirs.seconds / self.ours.seconds
+        ratio = self.theirs.seconds / self.ours.seconds if self.theirs else None
         cells = [*both("seconds", 2), f"{ratio:.2f}" if ratio else "-", self.target or "-"]
         cells += [*both("cpu_seconds", 2), *both("total_mb", 0)]
         figures = {"ours": asdict(self.ours), "target": self.target, "aligned": self.aligned}
@@ -171,7 +171,8 @@ class _Race:
             ours.append(commands.score(self.bench, audio, "computer"))
             if self.earlier:
                 earlier.append(commands.score_earlier(self.bench, self.earlier, audio, "computer"))
-        theirs = self.mfa and _median([self.mfa.align_one(audio, out) for audio in files])
+        mfa = self.mfa
+        theirs = _median([mfa.align_one(audio, out) for audio in files]) if mfa else None
         yield _Row(job, _median(ours), "mfa align_one", theirs, 3)
         if self.earlier:
             yield _Row(job, _median(ours), self.earlier.resolve().name, _median(earlier), 1)
