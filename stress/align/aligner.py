@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -26,7 +26,7 @@ from stress.align.graph import Costs
 from stress.align.network import NetworkModel
 from stress.align.quick import QuickModel
 from stress.align.states import StatePath
-from stress.align.viterbi import SHORT_TEXT, best_path_of_words
+from stress.align.viterbi import best_path_of_words, is_running_speech
 from stress.errors import LexstressError
 from stress.lexicon.dictionary import Word
 from stress.sound.recording import Recording
@@ -89,13 +89,13 @@ class Aligner:
                 shutil.copyfile(self.folder / quick.FOLDER / name, folder / quick.FOLDER / name)
         self.description.write(folder)
 
-    def quick_model(self, word_count: int) -> QuickModel | None:
-        """Return the quick model, if the aligner has one and a text this long is running speech."""
-        return self._quick_model if word_count > SHORT_TEXT else None
+    def quick_model(self, words: Iterable[Word]) -> QuickModel | None:
+        """Return the quick model, if the aligner has one and the words are running speech."""
+        return self._quick_model if is_running_speech(words) else None
 
-    def phone_log_likelihoods(self, recording: Recording, word_count: int = 0) -> np.ndarray:
-        """Return [frames, phones, STATES], as they are heard for a text of this many words."""
-        if quick_model := self.quick_model(word_count):
+    def phone_log_likelihoods(self, recording: Recording, words: Sequence[Word] = ()) -> np.ndarray:
+        """Return [frames, phones, STATES], as they are heard for a text of these words."""
+        if quick_model := self.quick_model(words):
             return state_scores(self.model, quick_model.first_hearing(recording).log_posteriors)
         return recording.shared(self._phone_log_likelihoods)
 
@@ -113,7 +113,7 @@ class Aligner:
         if not any(word.pronunciations for word in words):
             raise LexstressError("the text holds no word that can be read as English")
         alignment, evidence = self._fit(recording, words)
-        quick_model = self.quick_model(len(words))
+        quick_model = self.quick_model(words)
         if quick_model and (doubtful := quick_model.doubtful(recording, alignment)):
             quick_model.hear_again(recording, doubtful)
             return self._fit(recording, words)
@@ -139,7 +139,7 @@ class Aligner:
         return None
 
     def _fit(self, recording: Recording, words: Sequence[Word]) -> tuple[Alignment, np.ndarray]:
-        phone_log_likelihoods = self.phone_log_likelihoods(recording, len(words))
+        phone_log_likelihoods = self.phone_log_likelihoods(recording, words)
         paths, problem = [], ""
         for piece in pieces(words, phone_log_likelihoods):
             try:
@@ -158,11 +158,11 @@ class Aligner:
         return aligned_words(words, path, phones, confidences), evidence
 
     def _search(self, recording: Recording, words: Sequence[Word], piece: Piece) -> StatePath:
-        scores = self.phone_log_likelihoods(recording, len(words))[piece.frames]
+        scores = self.phone_log_likelihoods(recording, words)[piece.frames]
         own, beams = words[piece.words], self.description.beams
         if sum(bool(word.pronunciations) for word in own) * STATES > len(scores):
             raise LexstressError("the recording is too short for the text")
-        if quick_model := self.quick_model(len(words)):
+        if quick_model := self.quick_model(words):
             frames = quick_model.first_hearing(recording).log_posteriors[piece.frames]
             beams = sorted({*beams, _MIDDLE_BEAM})
         else:
@@ -173,13 +173,14 @@ class Aligner:
                 own, piece.words.start, costs, self.model, frames, beams, scores
             ).with_whole_vowels()
 
-        costs = self._costs if len(words) <= SHORT_TEXT else self._costs.for_running_speech()
+        is_short = not is_running_speech(words)
+        costs = self._costs if is_short else self._costs.for_running_speech()
         try:
             path = search(costs)
         except LexstressError:
             # Speech far from the model's can all pass for other sound. Held to the text, it cannot.
             return search(replace(costs, other_sound=inf))
-        if len(words) <= SHORT_TEXT and passes_over_a_syllable(recording, path):
+        if is_short and passes_over_a_syllable(recording, path):
             with suppress(LexstressError):
                 return search(replace(costs, dropped_syllable=inf))
         return path

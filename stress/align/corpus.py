@@ -175,7 +175,7 @@ def _align(
         raise LexstressError(cause)
     recording = Recording.of(audio, utterance.start, utterance.end, utterance.channel)
     words = lexicon.words(utterance.text)
-    if not holds_speech(aligner.phone_log_likelihoods(recording, len(words))):
+    if not holds_speech(aligner.phone_log_likelihoods(recording, words)):
         raise LexstressError("no speech: the recording holds only silence or noise")
     alignment = aligner.align(recording, words)
     unlike = {word.index for word in alignment if word.confidence < aligner.min_confidence}

@@ -50,7 +50,7 @@ class Encoder:
     def excerpts(self, recording: Recording, spans: Sequence[tuple[int, int]]) -> "Encoding":
         """Return an encoding of only these spans of frames, which must be in order."""
         windows = excerpt_windows(spans, recording.frames, recording.shared(frame_grid).anchor)
-        return Encoding(recording.shared(log_mel), _in_groups(windows), self._network)
+        return Encoding(recording.shared(log_mel), in_groups(windows), self._network)
 
     def _new_encoding(self, recording: Recording) -> "Encoding":
         groups = [[window] for window in recording.shared(sound_windows)]
@@ -148,7 +148,7 @@ def _windows(start: int, end: int, frames: int, anchor: int) -> list[Window]:
     ]
 
 
-def _in_groups(windows: list[Window]) -> list[list[Window]]:
+def in_groups(windows: list[Window]) -> list[list[Window]]:
     """A word is heard better beside others in the same voice than alone, and more quickly."""
     groups: list[list[Window]] = []
     room = 0

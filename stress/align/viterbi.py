@@ -1,8 +1,9 @@
 """Viterbi search through a phone graph. docs/search.md works through an example."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -20,6 +21,12 @@ _WIDE_BEAM = 100.0  # nats
 _KEPT_SEARCHES = 256
 _SURE_SILENCE = -0.1  # a log-posterior
 _SILENT_EDGE = 12  # frames that are searched at each end of a silence
+
+
+def is_running_speech(words: Iterable[Word]) -> bool:
+    """Return whether a text has too many words to be one attempt. Notes in it do not count."""
+    spoken = (word for word in words if word.pronunciations)
+    return any(islice(spoken, SHORT_TEXT, None))
 
 
 class Search:
@@ -84,9 +91,10 @@ def best_path_of_words(
     A short text is searched with a wide beam, as a child may be far from it. Its graph is
     kept, as a clinic's sheet has the same words again and again.
     """
-    if len(words) <= SHORT_TEXT:
+    is_short = not is_running_speech(words)
+    if is_short:
         beams = list(dict.fromkeys(max(beam, _WIDE_BEAM) for beam in beams))
-    if len(words) > SHORT_TEXT or model.uses_context:
+    if not is_short or model.uses_context:
         graph = PhoneGraph.of(words, costs, first_index)
         return best_path(graph, model, frames, beams, phone_log_likelihoods)
     search = _kept_search(tuple(words), first_index, costs, model)

@@ -26,7 +26,7 @@ _EXCERPT_WEIGHT = 0.7  # of the full network's answer on an excerpt, against the
 
 
 class WholeWordClassifier:
-    """The full network hears each word, unless it is in running speech and the quick one is sure."""
+    """The full network hears each word, unless in running speech the quick one is sure of it."""
 
     tells_ss_from_ww = True
 
@@ -37,7 +37,7 @@ class WholeWordClassifier:
 
     def hear(self, recording: Recording, alignment: Alignment) -> np.ndarray:
         """Return [syllables, 3]: P(zero), P(primary) and P(secondary)."""
-        quick_model = self._aligner.quick_model(sum(bool(word.word.text) for word in alignment))
+        quick_model = self._aligner.quick_model(word.word for word in alignment if word.word.text)
         heard = []
         for first in range(0, len(alignment), _WORDS_AT_A_TIME):
             words = alignment[first : first + _WORDS_AT_A_TIME]

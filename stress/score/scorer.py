@@ -89,12 +89,13 @@ class Scorer:
             if text and text.strip():
                 targets = self.targets(text, pattern, phones)
             recording = self._audio.recording(audio, sample_rate, start, end)
-            scores = self.model.aligner.phone_log_likelihoods(recording, len(targets))
+            wanted = [target.word for target in targets]
+            scores = self.model.aligner.phone_log_likelihoods(recording, wanted)
             if not boundaries and not holds_speech(scores):
                 raise LexstressError(NO_SPEECH)
             if not targets[0].word.text:
                 return self._score_without_text(recording)
-            alignment = self._align(recording, [t.word for t in targets], boundaries or {})
+            alignment = self._align(recording, wanted, boundaries or {})
         except LexstressError as error:
             return verdict.failed(targets, str(error), recording)
 

@@ -35,6 +35,13 @@ methods = ["encoder"]
 [classifiers.encoder]
 members = 2
 bfloat16 = false
+[classifiers.encoder.quick]
+enabled = true
+altered_copies = 1
+width = 64
+coarse_width = 64
+epochs = 6
+bfloat16 = false
 [classifiers.encoder.synthetic_words]
 en_US-ljspeech-medium = 10
 en_US-kristin-medium = 0
@@ -99,3 +106,14 @@ def test_a_recipe_trains_the_neural_aligner_and_the_classifier(run_sh, corpora, 
     ]
     assert len(right) > 30
     assert np.mean(right) > 0.7
+
+    # Its quick network has learnt to hear much as the full one does, on speakers that it never met.
+    aligner = scorer.model.aligner
+    quick = aligner.quick_model(scorer.lexicon.words("one " * 9))
+    recordings = [utterance.recording() for utterance in tested[:20]]
+    small, full = (
+        np.concatenate([model.frames(recording).argmax(axis=1) // 3 for recording in recordings])
+        for model in (quick.small, quick.full)
+    )
+    assert np.mean((small == full)[full > 0]) > 0.3
+    assert (exp / "models/encoder/quick_classifier.onnx").is_file()
