@@ -21,8 +21,7 @@ from stress.sound.recording import Recording
 QUICK_CLASSIFIER = "quick_classifier.onnx"
 _WORDS_AT_A_TIME = 500
 # The quick answer stands only if it is this sure of every syllable. No target is known here.
-_SURE = 0.95
-_EXCERPT_WEIGHT = 0.7  # of the full network's answer on an excerpt, against the quick one
+_SURE = 0.96
 
 
 class WholeWordClassifier:
@@ -71,8 +70,7 @@ class WholeWordClassifier:
         heard = ask(quick_network, model.small.encoder.encoding(recording), clear)
         unsure = [at for at in clear if _is_unsure(heard[at])]
         excerpts = model.excerpts(recording, [words[at] for at in unsure])
-        for at, answer in ask(self._network, excerpts, unsure).items():
-            heard[at] = _blended(answer, heard[at])
+        heard |= ask(self._network, excerpts, unsure)
         heard |= ask(self._network, self._encoder.encoding(recording), unclear)
         return [heard[at] for at in range(len(words))]
 
@@ -114,8 +112,3 @@ def encoder_of(aligner: Aligner) -> Encoder:
 def _is_unsure(stress_probabilities: np.ndarray) -> bool:
     """A monosyllable gets no verdict, so it is never worth the full network's time."""
     return len(stress_probabilities) > 1 and min(map(max, stress_probabilities.tolist())) < _SURE
-
-
-def _blended(on_excerpt: np.ndarray, quick: np.ndarray) -> np.ndarray:
-    """The full network lacks the sentence around an excerpt, so the quick one still has a say."""
-    return _EXCERPT_WEIGHT * on_excerpt + (1 - _EXCERPT_WEIGHT) * quick
