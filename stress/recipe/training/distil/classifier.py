@@ -22,11 +22,15 @@ Words = tuple[Tensor, Tensor]
 
 
 def train_classifier(
-    encoder: QuickEncoder, lessons: Sequence[Path], settings: Mapping[str, Any], seed: int
+    encoder: QuickEncoder, lessons: Sequence[Path], quick: Mapping[str, Any], seed: int
 ) -> Ensemble:
-    """Return the network, as an ensemble of one so that it is stored as the full model's is."""
-    random = np.random.default_rng(seed)
-    words = [word for path in lessons for word in _words(encoder, Lesson.load(path), random)]
+    """Return the network, as an ensemble of one so that it is stored as the full model's is.
+
+    `quick` is the table of settings of that name.
+    """
+    random, bfloat16, settings = np.random.default_rng(seed), quick["bfloat16"], quick["classifier"]
+    with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+        words = [word for path in lessons for word in _words(encoder, Lesson.load(path), random)]
     groups = [torch.from_numpy(np.stack([words[at] for at in group])) for group in by_length(words)]
     parts = [(group, -(-len(group) // _BATCH)) for group in groups]
 

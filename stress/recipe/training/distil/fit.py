@@ -52,7 +52,7 @@ def distil(job: Training, utterances: list[Utterance], folder: Path) -> None:
     torch.manual_seed(job.seed)
     student = train_student(lessons, sum(lengths), settings, job.seed)
     student.save(folder / ALIGNER / quick.FOLDER)
-    classifier = train_classifier(student.encoder, lessons, settings["classifier"], job.seed)
+    classifier = train_classifier(student.encoder, lessons, settings, job.seed)
     save_ensemble(classifier, folder / QUICK_CLASSIFIER)
     shutil.rmtree(cache)
 
