@@ -114,7 +114,9 @@ class Aligner:
             raise LexstressError("the text holds no word that can be read as English")
         alignment, evidence = self._fit(recording, words)
         quick_model = self.quick_model(words)
-        if quick_model and (doubtful := quick_model.doubtful(recording, alignment)):
+        if quick_model and (
+            doubtful := quick_model.doubtful(recording, alignment, self.min_confidence)
+        ):
             quick_model.hear_again(recording, doubtful)
             return self._fit(recording, words)
         return alignment, evidence

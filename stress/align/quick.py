@@ -1,6 +1,6 @@
 """Hearing running speech with a small network first, and with the full one where that is unsure.
 
-The small network learnt from the full one, and takes a fifth of its time. A short text never comes
+The small network learnt from the full one, and takes an eighth of its time. A short text never comes
 here: it is a child's attempt, and every word of it matters.
 """
 
@@ -21,8 +21,7 @@ FOLDER = "quick"
 # Adults who read aloud are nearly always above this, and learners and children mostly below it.
 _LEAST_CLARITY = 0.65
 _CLARITY_STEP = 3  # frames; neighbouring ones say much the same
-# A word with less confidence than this is heard again. A monosyllable gets no verdict.
-_SURE_POLYSYLLABLE, _SURE_MONOSYLLABLE = 0.9, 0.6
+_SURE_POLYSYLLABLE = 0.9  # a confidence; with less, the word is heard again
 
 
 class FirstHearing(NamedTuple):
@@ -59,9 +58,11 @@ class QuickModel:
             return [True] * len(words)
         return [not unclear[first : last + 1].any() for first, last in map(_frames_of, words)]
 
-    def doubtful(self, recording: Recording, alignment: Alignment) -> Alignment:
+    def doubtful(
+        self, recording: Recording, alignment: Alignment, min_confidence: float
+    ) -> Alignment:
         """Return the words that fit the small network's hearing badly, or lack a syllable."""
-        words = list(filter(_fits_badly, alignment))
+        words = [word for word in alignment if _fits_badly(word, min_confidence)]
         return list(compress(words, self.are_clear(recording, words)))
 
     def _first_hearing(self, recording: Recording) -> FirstHearing:
@@ -85,10 +86,10 @@ def clarity(log_posteriors: np.ndarray) -> float:
     return float(speech.max(axis=1).mean()) if len(speech) else 1.0
 
 
-def _fits_badly(word: AlignedWord) -> bool:
-    is_polysyllable = len(word.pronunciation.syllables) > 1
-    least = _SURE_POLYSYLLABLE if is_polysyllable else _SURE_MONOSYLLABLE
-    return word.confidence < least or not word.complete
+def _fits_badly(word: AlignedWord, min_confidence: float) -> bool:
+    if len(word.pronunciation.syllables) == 1:  # It gets no verdict on its stress.
+        return word.confidence < min_confidence
+    return word.confidence < max(min_confidence, _SURE_POLYSYLLABLE) or not word.complete
 
 
 def _frames_of(word: AlignedWord) -> tuple[int, int]:
