@@ -96,7 +96,7 @@ class Aligner:
     def phone_log_likelihoods(self, recording: Recording, words: Sequence[Word] = ()) -> np.ndarray:
         """Return [frames, phones, STATES], as they are heard for a text of these words."""
         if quick_model := self.quick_model(words):
-            return state_scores(self.model, quick_model.first_hearing(recording).log_posteriors)
+            return state_scores(self.model, quick_model.hearing(recording).log_posteriors)
         return recording.shared(self._phone_log_likelihoods)
 
     def align(self, recording: Recording, words: Sequence[Word]) -> Alignment:
@@ -114,10 +114,7 @@ class Aligner:
             raise LexstressError("the text holds no word that can be read as English")
         alignment, evidence = self._fit(recording, words)
         quick_model = self.quick_model(words)
-        if quick_model and (
-            doubtful := quick_model.doubtful(recording, alignment, self.min_confidence)
-        ):
-            quick_model.hear_again(recording, doubtful)
+        if quick_model and quick_model.hearing(recording).reconsider(alignment):
             return self._fit(recording, words)
         return alignment, evidence
 
@@ -165,7 +162,7 @@ class Aligner:
         if sum(bool(word.pronunciations) for word in own) * STATES > len(scores):
             raise LexstressError("the recording is too short for the text")
         if quick_model := self.quick_model(words):
-            frames = quick_model.first_hearing(recording).log_posteriors[piece.frames]
+            frames = quick_model.hearing(recording).log_posteriors[piece.frames]
             beams = sorted({*beams, _MIDDLE_BEAM})
         else:
             frames = recording.shared(self.model.frames)[piece.frames]

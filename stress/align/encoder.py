@@ -122,13 +122,7 @@ def excerpt_windows(spans: Sequence[tuple[int, int]], frames: int, anchor: int) 
             stretches[-1][1] = max(end, stretches[-1][1])
         else:
             stretches.append([start, end])
-    # What lies at a window's very edge is heard badly, as other windows are joined on there.
-    edge = _EXCERPT_MARGIN // 2
-    return [
-        window._replace(first=max(window.first, start + edge), last=min(window.last, end - edge))
-        for start, end in stretches
-        for window in _windows(start, end, frames, anchor)
-    ]
+    return [window for stretch in stretches for window in _windows(*stretch, frames, anchor)]
 
 
 def _windows(start: int, end: int, frames: int, anchor: int) -> list[Window]:

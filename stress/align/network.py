@@ -31,18 +31,18 @@ class NetworkModel(ContextFree):
         result = np.full((recording.frames, self.typical_pdfs.size), FLOOR, np.float32)
         result[:, self.typical_pdfs[SILENCE_ID]] = 0
         encoding = self.encoder.encoding(recording)
-        self.listen(encoding, encoding.windows, result)
+        for window in encoding.windows:
+            self.listen(encoding, window, result)
         return result
 
-    def listen(self, encoding: Encoding, windows: list[Window], log_posteriors: np.ndarray) -> None:
-        """Write what is heard in these windows over their rows of [frames, pdfs]."""
-        for window in windows:
-            start, first, last, _ = window
-            (heard,) = self._network(
-                states=encoding.states(window)[None], mel=encoding.mel(window)[None]
-            )
-            rows = log_posteriors[first:last]
-            heard[0, first - start : last - start].clip(FLOOR, 0, out=rows)
-            # Silence has no parts to tell apart.
-            silence = rows[:, SILENCE_ID * STATES : (SILENCE_ID + 1) * STATES]
-            silence[:] = silence[:, 1:2]
+    def listen(self, encoding: Encoding, window: Window, log_posteriors: np.ndarray) -> None:
+        """Write what is heard in a window over its rows of [frames, pdfs]."""
+        start, first, last, _ = window
+        (heard,) = self._network(
+            states=encoding.states(window)[None], mel=encoding.mel(window)[None]
+        )
+        rows = log_posteriors[first:last]
+        heard[0, first - start : last - start].clip(FLOOR, 0, out=rows)
+        # Silence has no parts to tell apart.
+        silence = rows[:, SILENCE_ID * STATES : (SILENCE_ID + 1) * STATES]
+        silence[:] = silence[:, 1:2]

@@ -4,9 +4,8 @@ The small network learnt from the full one, and takes an eighth of its time. A s
 here: it is a child's attempt, and every word of it matters.
 """
 
-from itertools import compress
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,14 +20,8 @@ FOLDER = "quick"
 # Adults who read aloud are nearly always above this, and learners and children mostly below it.
 _LEAST_CLARITY = 0.65
 _CLARITY_STEP = 3  # frames; neighbouring ones say much the same
-_SURE_POLYSYLLABLE = 0.9  # a confidence; with less, the word is heard again
-
-
-class FirstHearing(NamedTuple):
-    """[frames, pdfs] log-posteriors. In the `unclear` windows they are the full model's."""
-
-    log_posteriors: np.ndarray
-    unclear: list[Window]
+_LEAST_CONFIDENCE = 0.9  # with less, a word is heard again
+_BESIDE = 20  # frames
 
 
 class QuickModel:
@@ -37,43 +30,55 @@ class QuickModel:
     def __init__(self, folder: Path, full: NetworkModel) -> None:
         self.small, self.full = NetworkModel.load(folder), full
 
-    def first_hearing(self, recording: Recording) -> FirstHearing:
-        return recording.shared(self._first_hearing)
-
-    def hear_again(self, recording: Recording, words: Alignment) -> None:
-        """Put the full model's log-posteriors in place of the first hearing's, over these words."""
-        excerpts = self.excerpts(recording, words)
-        self.full.listen(excerpts, excerpts.windows, self.first_hearing(recording).log_posteriors)
+    def hearing(self, recording: Recording) -> "Hearing":
+        """Return the recording's one hearing, which the aligner and the classifier share."""
+        return recording.shared(self._new_hearing)
 
     def excerpts(self, recording: Recording, words: Alignment) -> Encoding:
         """Return the full model's encoding of these words alone."""
         return self.full.encoder.excerpts(recording, list(map(_frames_of, words)))
 
-    def are_clear(self, recording: Recording, words: Alignment) -> list[bool]:
-        """Return whether each word lies outside all the windows that were unclear."""
-        unclear = np.zeros(recording.frames + 1, bool)
-        for window in self.first_hearing(recording).unclear:
-            unclear[window.first : window.last] = True
-        if not unclear.any():
-            return [True] * len(words)
-        return [not unclear[first : last + 1].any() for first, last in map(_frames_of, words)]
+    def _new_hearing(self, recording: Recording) -> "Hearing":
+        encoding = self.full.encoder.encoding(recording)
+        return Hearing(self.small.frames(recording), self.full, encoding)
 
-    def doubtful(
-        self, recording: Recording, alignment: Alignment, min_confidence: float
-    ) -> Alignment:
-        """Return the words that fit the small network's hearing badly, or lack a syllable."""
-        words = [word for word in alignment if _fits_badly(word, min_confidence)]
-        return list(compress(words, self.are_clear(recording, words)))
 
-    def _first_hearing(self, recording: Recording) -> FirstHearing:
-        log_posteriors = self.small.frames(recording)
-        unclear = [
+class Hearing:
+    """A recording's [frames, pdfs] `log_posteriors`: the small network's, but in hard windows.
+
+    Those are the windows that it hears unclearly, or in which it has been doubted.
+    """
+
+    def __init__(self, log_posteriors: np.ndarray, full: NetworkModel, encoding: Encoding) -> None:
+        self.log_posteriors = log_posteriors
+        self._full, self._encoding = full, encoding
+        self._is_hard = np.zeros(len(log_posteriors) + 1, bool)  # for each frame, and the end
+        self._hand_over(
             window
-            for window in self.small.encoder.encoding(recording).windows
+            for window in encoding.windows
             if clarity(log_posteriors[window.first : window.last]) < _LEAST_CLARITY
-        ]
-        self.full.listen(self.full.encoder.encoding(recording), unclear, log_posteriors)
-        return FirstHearing(log_posteriors, unclear)
+        )
+
+    def is_hard(self, word: AlignedWord) -> bool:
+        """Return whether any of a word lies in a window that the full network has taken over."""
+        first, last = _frames_of(word)
+        return True in self._is_hard[first : last + 1].tolist()
+
+    def reconsider(self, alignment: Alignment) -> bool:
+        """Hand over each window in which a polysyllable fits badly. Return whether any was."""
+        doubted = np.zeros_like(self._is_hard)
+        for first, last in map(_frames_of, filter(_fits_badly, alignment)):
+            # A syllable that seems dropped would lie beside what was found of its word.
+            doubted[max(first - _BESIDE, 0) : last + _BESIDE] = True
+        doubted &= ~self._is_hard
+        windows = [w for w in self._encoding.windows if doubted[w.first : w.last].any()]
+        self._hand_over(windows)
+        return bool(windows)
+
+    def _hand_over(self, windows: Iterable[Window]) -> None:
+        for window in windows:
+            self._full.listen(self._encoding, window, self.log_posteriors)
+            self._is_hard[window.first : window.last] = True
 
 
 def clarity(log_posteriors: np.ndarray) -> float:
@@ -86,10 +91,10 @@ def clarity(log_posteriors: np.ndarray) -> float:
     return float(speech.max(axis=1).mean()) if len(speech) else 1.0
 
 
-def _fits_badly(word: AlignedWord, min_confidence: float) -> bool:
-    if len(word.pronunciation.syllables) == 1:  # It gets no verdict on its stress.
-        return word.confidence < min_confidence
-    return word.confidence < max(min_confidence, _SURE_POLYSYLLABLE) or not word.complete
+def _fits_badly(word: AlignedWord) -> bool:
+    """A monosyllable gets no verdict on its stress, so it is never worth the full network's time."""
+    is_polysyllable = len(word.pronunciation.syllables) > 1
+    return is_polysyllable and (word.confidence < _LEAST_CONFIDENCE or not word.complete)
 
 
 def _frames_of(word: AlignedWord) -> tuple[int, int]:

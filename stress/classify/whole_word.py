@@ -64,14 +64,14 @@ class WholeWordClassifier:
             features = with_states(recording, encoding, own, rows)
             return dict(zip(some, answers(network, features, own), strict=True))
 
-        is_clear = model.are_clear(recording, words)
-        clear = [at for at in range(len(words)) if is_clear[at]]
-        unclear = [at for at in range(len(words)) if not is_clear[at]]
-        heard = ask(quick_network, model.small.encoder.encoding(recording), clear)
-        unsure = [at for at in clear if _is_unsure(heard[at])]
+        is_hard = list(map(model.hearing(recording).is_hard, words))
+        hard = [at for at in range(len(words)) if is_hard[at]]
+        easy = [at for at in range(len(words)) if not is_hard[at]]
+        heard = ask(quick_network, model.small.encoder.encoding(recording), easy)
+        unsure = [at for at in easy if _is_unsure(heard[at])]
         excerpts = model.excerpts(recording, [words[at] for at in unsure])
         heard |= ask(self._network, excerpts, unsure)
-        heard |= ask(self._network, self._encoder.encoding(recording), unclear)
+        heard |= ask(self._network, self._encoder.encoding(recording), hard)
         return [heard[at] for at in range(len(words))]
 
 
