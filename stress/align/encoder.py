@@ -122,7 +122,7 @@ def excerpt_windows(spans: Sequence[tuple[int, int]], frames: int, anchor: int) 
             stretches[-1][1] = max(end, stretches[-1][1])
         else:
             stretches.append([start, end])
-    return [window for stretch in stretches for window in _windows(*stretch, frames, anchor)]
+    return [window for start, end in stretches for window in _windows(start, end, frames, anchor)]
 
 
 def _windows(start: int, end: int, frames: int, anchor: int) -> list[Window]:

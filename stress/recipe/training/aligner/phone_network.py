@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from stress.align.acoustic import STATES
 from stress.align.aligner import Aligner, Description
@@ -20,7 +21,6 @@ from stress.errors import LexstressError
 from stress.jobs import Jobs
 from stress.lexicon.dictionary import Lexicon
 from stress.lexicon.phones import PHONES
-from stress.recipe.training.aligner.blocks import Block, with_neighbours
 from stress.recipe.training.aligner.clips import LabelledSpeech, altered_clips
 from stress.recipe.training.aligner.whisper import build_encoder, download_weights
 from stress.recipe.training.export import export_onnx, quantise
@@ -45,10 +45,10 @@ class PhoneNetwork(nn.Module):
         super().__init__()
         fine = width * 2 // 3
         self.project = nn.Linear(state_size, width)
-        self.coarse = nn.ModuleList([Block(width), Block(width)])
+        self.coarse = nn.ModuleList([_Block(width), _Block(width)])
         self.upsample = nn.Linear(width, STRIDE * fine)
         self.spectrum = nn.Linear(3 * BANDS, fine)
-        self.fine = nn.ModuleList([Block(fine), Block(fine)])
+        self.fine = nn.ModuleList([_Block(fine), _Block(fine)])
         self.output = nn.Linear(fine, len(PHONES) * STATES)
 
     def logits(self, chosen_layers: Tensor, mel: Tensor) -> Tensor:
@@ -65,6 +65,22 @@ class PhoneNetwork(nn.Module):
         chosen = torch.cat([states[:, :, layer] for layer in PHONE_LAYERS], dim=2)
         limit = 127 / _BYTE_SCALE
         return self.logits(chosen.clamp(-limit, limit), mel).log_softmax(dim=-1)
+
+
+class _Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.mix = nn.Linear(3 * width, width)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return hidden + self.mix(with_neighbours(functional.relu(self.norm(hidden))))
+
+
+def with_neighbours(frames: Tensor, reach: int = 1) -> Tensor:
+    """Set beside each frame the two at `reach` from it, so that a product is a convolution."""
+    padded = torch.cat([*[frames[:, :1]] * reach, frames, *[frames[:, -1:]] * reach], dim=1)
+    return torch.cat([padded[:, : -2 * reach], frames, padded[:, 2 * reach :]], dim=2)
 
 
 def train_network(

@@ -85,7 +85,8 @@ def _map_to_cues(job: Training, sentences: list[Utterance], folder: Path) -> np.
         raise TooLittleError("quick.enabled needs more speech than this to learn from")
     states = np.vstack(words)[:, :-PROSODY]
     ensemble = load_classifier_weights(folder, job.method)
-    first_layers = np.vstack([member.states.weight.detach() for member in ensemble.members]).T
+    stored = ensemble.state_dict()
+    first_layers = np.vstack([stored[key] for key in stored if key.endswith("states.weight")]).T
     first_layers *= ensemble.scale.numpy()[:-PROSODY, None]
     mean = states.mean(axis=0)
     _, spread, axes = np.linalg.svd((states - mean) @ first_layers, full_matrices=False)

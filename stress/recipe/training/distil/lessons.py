@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,6 +27,11 @@ from stress.sound.audio import RATE
 from stress.sound.log_mel import frame_grid
 from stress.sound.recording import Recording
 from stress.sound.spectrum import STEP
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Spectrum = TypeVar("Spectrum", np.ndarray, "Tensor")
 
 # Numbers are stored as bytes, in these fractions.
 CUE_SCALE, POSTERIOR_SCALE = 24, 10
@@ -62,7 +67,7 @@ class Lesson(NamedTuple):
         return cls(*map(np.concatenate, zip(*moved, strict=True)))
 
 
-def without_tone(mel: np.ndarray) -> np.ndarray:
+def without_tone(mel: Spectrum) -> Spectrum:
     """Take a window's mean spectral shape, the tone of its voice and microphone, out of it."""
     return mel - mel.mean(0) + mel.mean()
 

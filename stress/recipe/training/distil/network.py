@@ -1,20 +1,17 @@
 """The quick model's encoder and phone network. They are called as the full model's are."""
 
-from functools import partial
-
 import torch
 from torch import Tensor, nn
 
 from stress.align.acoustic import STATES
 from stress.align.encoder import STRIDE
 from stress.lexicon.phones import PHONES
-from stress.recipe.training.aligner.blocks import Block
+from stress.recipe.training.aligner.phone_network import with_neighbours
 from stress.recipe.training.distil.lessons import without_tone
 from stress.sound.log_mel import BANDS
 
 _MEL_GAIN = 3  # brings a log-mel spectrum to about unit spread
 _COARSE_REACHES = (1, 2, 1, 3)
-_Block = partial(Block, normalise=False)
 
 
 class QuickEncoder(nn.Module):
@@ -34,10 +31,11 @@ class QuickEncoder(nn.Module):
         """Return two [batch, states, width] layers: one for phones, and the cues to stress."""
         hidden = self.early(self.first(_in_pairs(mel * _MEL_GAIN)))
         coarse = self.up(self.coarse(self.down(_in_pairs(torch.cat([hidden, hidden[:, -1:]], 1)))))
-        first, second, context = coarse.chunk(3, dim=2)
-        states = hidden.shape[1]
-        hidden = self.late(hidden + _interleaved(first, second)[:, :states])
-        return hidden, self.cues(hidden) + _interleaved(context, context)[:, :states]
+        # Each coarse state gives something to each of its two states, and one context to both.
+        batch, states, width = hidden.shape
+        hidden = self.late(hidden + coarse[..., : 2 * width].reshape(batch, -1, width)[:, :states])
+        context = torch.cat([coarse[..., 2 * width :]] * 2, dim=2)
+        return hidden, self.cues(hidden) + context.reshape(batch, -1, width)[:, :states]
 
     def forward(self, mel: Tensor) -> Tensor:
         """Return [frames / STRIDE, 2, width] for one window's [frames, BANDS]."""
@@ -63,10 +61,19 @@ class QuickPhoneNetwork(nn.Module):
         return self.logits(states[:, :, 0], without_tone(mel[0])[None]).log_softmax(dim=-1)
 
 
+class _Block(nn.Module):
+    """A residual convolution. It has no normalisation, which would add a quarter to its time."""
+
+    def __init__(self, width: int, reach: int = 1) -> None:
+        super().__init__()
+        self.mix = nn.Linear(3 * width, width)
+        self.reach = reach
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return hidden + self.mix(with_neighbours(hidden.relu(), self.reach))
+
+
 def _in_pairs(frames: Tensor) -> Tensor:
     """Set each two frames side by side. An odd one at the end is left out."""
-    return torch.cat([frames[:, :-1:2], frames[:, 1::2]], dim=2)
-
-
-def _interleaved(first: Tensor, second: Tensor) -> Tensor:
-    return torch.stack([first, second], dim=2).flatten(1, 2)
+    batch, count, width = frames.shape
+    return frames[:, : count // 2 * 2].reshape(batch, -1, 2 * width)
