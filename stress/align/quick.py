@@ -1,6 +1,6 @@
 """Hearing running speech with a small network first, and with the full one where that is unsure.
 
-The small network learnt from the full one, and takes an eighth of its time. A short text never comes
+The small network learnt from the full one, and takes a sixth of its time. A short text never comes
 here: it is a child's attempt, and every word of it matters.
 """
 
@@ -92,7 +92,7 @@ def clarity(log_posteriors: np.ndarray) -> float:
 
 
 def _fits_badly(word: AlignedWord) -> bool:
-    """A monosyllable gets no verdict on its stress, so it is never worth the full network's time."""
+    """A monosyllable gets no verdict on its stress, so it is not worth the full network's time."""
     is_polysyllable = len(word.pronunciation.syllables) > 1
     return is_polysyllable and (word.confidence < _LEAST_CONFIDENCE or not word.complete)
 
