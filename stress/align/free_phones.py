@@ -13,6 +13,7 @@ from stress.align.word_graph import Node
 from stress.lexicon.phones import PHONES
 from stress.sound.spectrum import STEP
 
+PAUSE = 0.15  # seconds of silence that set a word apart
 _VOWEL_COST, _OTHER_COST = 2.0, 1.0  # nats, for entering a phone
 _BEAMS = (10.0, 100.0)
 

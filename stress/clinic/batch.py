@@ -157,10 +157,12 @@ def _scorer(setup: _Setup) -> Scorer:
 
 def _score_shard(setup: _Setup, shard: list[Task[Finished]]) -> list[Finished]:
     scorer = _scorer(setup)
-    return [
-        task.finish(score_trial(scorer, task.trial, task.boundaries, with_clips=task.with_clips))
+    # One kind of work at a time is quicker, as each kind drives the other out of the cache.
+    scored = [
+        score_trial(scorer, task.trial, task.boundaries, with_clips=task.with_clips)
         for task in shard
     ]
+    return [task.finish(its_result) for task, its_result in zip(shard, scored, strict=True)]
 
 
 def _as_it_is(scored: Scored) -> Scored:

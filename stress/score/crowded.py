@@ -6,10 +6,7 @@ import numpy as np
 
 from stress.align.acoustic import SILENCE_ID, best_phones
 from stress.align.alignment import Alignment, all_syllables
-from stress.align.free_phones import HeardPhones
-from stress.align.spotting.edit_distance import PAUSE
-from stress.align.spotting.forms import pronunciations_of
-from stress.align.spotting.matches import Match, best_sequence, find_matches
+from stress.align.free_phones import PAUSE, HeardPhones
 from stress.align.viterbi import SHORT_TEXT
 from stress.align.voice_pitch import median_pitch, semitones, vowel_pitches
 from stress.sound.recording import Recording
@@ -19,9 +16,6 @@ TWO_ATTEMPTS = "said more than once: give the start and end of the child's attem
 TWO_VOICES = "two voices, and the lower said this: give the start and end of the child's attempt"
 
 _A_SYLLABLE, _LEFT_OVER = 10, 0.15  # frames, and a share of the words' own
-_BROKEN_OFF = 0.6  # of the word's sounds
-_LEAST_SCORE = -1.0  # nats; low, since any other speech in a trial is likely to be the same word
-_RESTART = 1.0  # seconds between a false start and the word
 # Semitones above the word. An attempt follows its model, so a voice after it need differ less.
 _HIGHER_BEFORE, _HIGHER_AFTER = 5.0, 2.0
 _LOWEST_CHILD_HZ, _HIGHEST_ADULT_HZ = 190, 270
@@ -49,8 +43,10 @@ def crowded_reason(
     """
     if not 0 < len(alignment) <= SHORT_TEXT or _fills_the_speech(phone_log_likelihoods, alignment):
         return ""
+    from stress.score.repeated import count_attempts  # Few trials get here, so it loads late.
+
     heard = HeardPhones.of(phone_log_likelihoods)
-    if _count_attempts(heard, alignment) > 1:
+    if count_attempts(heard, alignment) > 1:
         return TWO_ATTEMPTS
     return TWO_VOICES if _has_a_higher_voice(recording, heard, alignment) else ""
 
@@ -72,7 +68,7 @@ def _has_a_higher_voice(recording: Recording, heard: HeardPhones, alignment: Ali
     # The highest vowel stands for the word, since a creaky one is measured an octave low.
     own_hz = np.fmax.reduce(vowel_pitches(recording, own))
     vowels = np.column_stack([heard.starts, heard.ends])[heard.is_vowel]
-    start, end = _span(alignment)
+    start, end = alignment[0].syllables[0].start, alignment[-1].syllables[-1].end
     for others, higher in (
         (vowels[vowels[:, 1] < start - PAUSE], _HIGHER_BEFORE),
         (vowels[vowels[:, 0] > end + PAUSE], _HIGHER_AFTER),
@@ -85,23 +81,3 @@ def _has_a_higher_voice(recording: Recording, heard: HeardPhones, alignment: Ali
         ):
             return True
     return False
-
-
-def _span(alignment: Alignment) -> tuple[float, float]:
-    return alignment[0].syllables[0].start, alignment[-1].syllables[-1].end
-
-
-def _count_attempts(heard: HeardPhones, alignment: Alignment) -> int:
-    matches = find_matches(heard, [pronunciations_of([word.word for word in alignment])])
-    chosen = best_sequence(matches, [match.score - _LEAST_SCORE for match in matches])
-    pairs = pairwise(matches[index] for index in chosen)
-    # What the aligner took for the word cannot be passed over as a false start.
-    start = _span(alignment)[0]
-    before = [(a, b) for a, b in pairs if heard.ends[a.end - 1] < start + PAUSE]
-    return len(chosen) - sum(_is_false_start(heard, *pair) for pair in before)
-
-
-def _is_false_start(heard: HeardPhones, earlier: Match, later: Match) -> bool:
-    much_shorter = earlier.end - earlier.first <= _BROKEN_OFF * (later.end - later.first)
-    at_once = heard.starts[later.first] - heard.ends[earlier.end - 1] < _RESTART
-    return bool(at_once and (earlier.form.lacks_ending or much_shorter))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from stress.align.spotting.edit_distance import PAUSE
+from stress.align.free_phones import PAUSE
 from stress.align.spotting.matches import Match
 from stress.align.voice_pitch import median_pitch
 from stress.visit.listening import Sounds

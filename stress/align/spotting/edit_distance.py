@@ -10,11 +10,10 @@ from itertools import accumulate
 import numpy as np
 
 from stress.align.acoustic import VOWEL_IDS, is_vowel
-from stress.align.free_phones import HeardPhones
+from stress.align.free_phones import PAUSE, HeardPhones
 from stress.align.spotting.confusions import confusions, talk_frequencies
 from stress.align.spotting.forms import Form, phone_table
 
-PAUSE = 0.15  # seconds of silence that set a word apart
 LONGEST_GAP = 0.9  # seconds of silence inside a word
 
 # What each departure from the form costs.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stress.align.free_phones import HeardPhones
-from stress.align.spotting.edit_distance import PAUSE, best_ending_at_each
+from stress.align.free_phones import PAUSE, HeardPhones
+from stress.align.spotting.edit_distance import best_ending_at_each
 from stress.align.spotting.forms import Form, Syllables, forms_of
 from stress.align.spotting.frame_fit import mean_fits
 

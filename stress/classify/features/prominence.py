@@ -5,8 +5,7 @@ pitch, and eight of the vowel's shape. New columns go last, as a stored network 
 was trained on. Only times are taken from the alignment, and no phone's name.
 """
 
-from math import log2
-from statistics import fmean, median
+from math import fsum, log2
 from typing import TypeVar
 
 import numpy as np
@@ -130,14 +129,21 @@ def _relative_pitch(recording: Recording, word: AlignedWord) -> list[list[float]
     voiced = [[4 * log2(hertz) for hertz in track.tolist() if hertz > 0] for track in tracks]
     if not any(voiced):
         return [_NO_PITCH] * len(tracks)
-    centre = fmean([median(values) for values in voiced if values])
+    medians = [_median(values) for values in voiced if values]
+    centre = fsum(medians) / len(medians)
 
     def row(values: list[float], frames: int) -> list[float]:
         # An octave error must not outweigh everything else.
         own = [max(-3, min(3, value - centre)) for value in values]
         thirds = (own[slice(*_third(len(own), number))] for number in range(3))
         means = (sum(part) / len(part) for part in thirds)
-        return [len(own) / frames, median(own), max(own), own[0], own[-1], *means]
+        return [len(own) / frames, _median(own), max(own), own[0], own[-1], *means]
 
     pairs = zip(voiced, tracks, strict=True)
     return [row(values, len(track)) if values else _NO_PITCH for values, track in pairs]
+
+
+def _median(values: list[float]) -> float:
+    """The `statistics` module would take as long to import as one word takes to score."""
+    ordered = sorted(values)
+    return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from stress.align.aligner import Aligner, Description
 from stress.corpus.utterances import Utterance, in_shards, read_utterances
 from stress.lexicon.dictionary import Lexicon
 from stress.recipe.steps.context import Context
-from stress.recipe.training.aligner import confidence as confidence_training
+
+if TYPE_CHECKING:  # It loads SciPy, which a step that is current need not wait for.
+    from stress.recipe.training.aligner.confidence import JudgedWord
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +23,8 @@ def run(
     context: Context, data: Path, lexicon: Path, gmm: Path, network: Path, aligner: Path
 ) -> None:
     def make(folder: Path) -> None:
+        from stress.recipe.training.aligner.confidence import fit
+
         settings, seed = context.settings["aligner"], context.seed
         neural = context.settings["aligner_network"]["enabled"]
         train, dev = read_utterances(data, "train"), read_utterances(data, "dev")
@@ -41,7 +46,7 @@ def run(
         job = partial(_judged_words, folder.absolute(), lexicon.absolute(), seed)
         shards = context.jobs.imap("confidence", job, enumerate(in_shards(chosen)))
         examples = [example for shard in shards for example in shard]
-        replace(description, confidence=confidence_training.fit(examples, seed)).write(folder)
+        replace(description, confidence=fit(examples, seed)).write(folder)
         log.info("fitted word confidence on %d right and wrong words", len(examples))
 
     uses = ["aligner", "aligner_network.enabled", "seed"]
@@ -50,9 +55,9 @@ def run(
 
 def _judged_words(
     aligner: Path, lexicon: Path, seed: int, task: tuple[int, list[Utterance]]
-) -> list[confidence_training.JudgedWord]:
+) -> list["JudgedWord"]:
+    from stress.recipe.training.aligner.confidence import judged_words
+
     number, shard = task
     dictionary = Lexicon.of_stage(lexicon)
-    return confidence_training.judged_words(
-        Aligner.load(aligner), dictionary, shard, [seed, number]
-    )
+    return judged_words(Aligner.load(aligner), dictionary, shard, [seed, number])

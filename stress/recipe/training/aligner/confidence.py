@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
 
 from stress.align.aligner import Aligner
 from stress.align.alignment import AlignedWord, Alignment
@@ -43,9 +45,6 @@ def judged_words(
 
 def fit(found: Sequence[JudgedWord], seed: int) -> dict[str, Any] | None:
     """Return the weights for `confidence`, or None unless there are right and wrong words."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
     if len({right for _, right in found}) < 2:
         return None
     evidence, right = (np.array(column) for column in zip(*found, strict=True))
