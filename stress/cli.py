@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from stress.errors import LexstressError
-from stress.process import collect_seldom, one_thread_each, run_and_exit
+from stress.process import collect_seldom, keep_freed_memory, one_thread_each, run_and_exit
 
 # A name gives a module and a summary. The module has `add_arguments(parser)` and `run(args)`.
 Commands = Mapping[str, tuple[str, str]]
@@ -58,6 +58,7 @@ def run_command(
     """Run the command that `argv` names, and return its exit status. A failure is one line."""
     one_thread_each()
     collect_seldom()
+    keep_freed_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for what the terminal cannot show
     words = list(sys.argv[1:] if argv is None else argv)

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any, Generic, Self, TextIO, TypeVar
 
 from stress.errors import LexstressError
-from stress.process import collect_seldom, one_thread_each
+from stress.process import collect_seldom, keep_freed_memory, one_thread_each
 
 Item = TypeVar("Item")
 Task = TypeVar("Task")
@@ -244,6 +244,7 @@ def _take_answer(path: Path) -> Any:
 
 def _start_worker() -> None:
     collect_seldom()
+    keep_freed_memory()
     gc.freeze()  # Looking through what was inherited would copy its pages.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     threading.Thread(target=_exit_with_parent, daemon=True).start()

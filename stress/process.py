@@ -42,3 +42,17 @@ def collect_seldom() -> None:
     """
     gc.set_threshold(20_000, 10, 20)
     atexit.register(gc.freeze)  # the last look frees nothing that the exit would not
+
+
+def keep_freed_memory() -> None:
+    """Stop Linux's C library from handing back memory that the next recordings would ask for again.
+
+    The kernel has to clear each page anew, which takes a thirtieth of a batch's time.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(trim_threshold, 256 << 20)
+        mallopt(mmap_threshold, 32 << 20)

@@ -17,15 +17,16 @@ from stress.clinic.outcome import Outcome, measure
 from stress.errors import LexstressError
 from stress.jobs import WORKER_DIED, Jobs
 from stress.lexicon.targets import unread_targets
+from stress.lockstep import Steps, alone, in_lockstep
 from stress.score.result import Result
 from stress.score.scorer import Boundaries, Scorer
 from stress.score.verdict import failed
 from stress.sheet.trials import Trial
 from stress.sound.recording import Recording
 
-# Small enough that the workers finish together, and large enough that handing over is free.
+# A shard's trials are scored in lockstep and handed over together, so a large one is quicker.
 _SHARD_TRIALS = 16
-_SHARD_BYTES = 2_000_000
+_SHARD_BYTES = 8_000_000
 _COPIED_SECONDS = 120  # A longer file is decoded again for its copy, and not handed over.
 
 Finished = TypeVar("Finished")
@@ -76,34 +77,33 @@ class Batch:
             return task.finish(_unscorable(self._scorer, task.trial, WORKER_DIED))
 
         score = partial(_score_shard, self._setup)
-        return self._jobs.each(score, _shards(tasks), lost, self._scratch)
+        return self._jobs.each(score, _shards(tasks, self._jobs.nj), lost, self._scratch)
 
     def scored(self, trials: Sequence[Trial]) -> Iterator[Scored]:
         """Yield the trials as they are scored with no corrections, and without their sound."""
         return self.finished([Task(trial, _as_it_is) for trial in trials])
 
 
-def result_of(scorer: Scorer, trial: Trial, boundaries: Boundaries | None = None) -> Result:
-    """Return the scorer's answer to all that a trial asks."""
-    return scorer.score(
-        trial.path,
-        trial.text,
-        pattern=trial.pattern,
-        phones=trial.phones,
-        start=trial.start,
-        end=trial.end,
-        boundaries=boundaries,
-    )
+def result_of(scorer: Scorer, trial: Trial, boundaries: Boundaries | None = None) -> Steps[Result]:
+    """Return the steps to the scorer's answer to all that a trial asks."""
+    asked = trial.text, trial.pattern, trial.phones, trial.start, trial.end
+    return scorer.steps(trial.path, *asked, boundaries=boundaries)
 
 
 def score_trial(
     scorer: Scorer, trial: Trial, boundaries: Boundaries | None = None, *, with_clips: bool = False
 ) -> Scored:
     """Score and measure one trial. Whatever goes wrong makes it unscorable, with the reason."""
+    return alone(_scored(scorer, trial, boundaries, with_clips))
+
+
+def _scored(
+    scorer: Scorer, trial: Trial, boundaries: Boundaries | None, with_clips: bool
+) -> Steps[Scored]:
     if trial.fault:
         return _unscorable(scorer, trial, trial.fault)
     try:
-        result = result_of(scorer, trial, boundaries)
+        result = yield from result_of(scorer, trial, boundaries)
         words = (
             replace(word, reason=_as_in_sheet(word.reason, trial)) if word.reason else word
             for word in result.words
@@ -132,22 +132,30 @@ def recording_of(trial: Trial) -> str:
     return os.path.abspath(trial.path)  # noqa: PTH100
 
 
-def _shards(tasks: Sequence[Task[Finished]]) -> Iterator[list[Task[Finished]]]:
+def _shards(tasks: Sequence[Task[Finished]], workers: int) -> Iterator[list[Task[Finished]]]:
     recordings: dict[str, list[Task[Finished]]] = {}
     for task in tasks:
         recordings.setdefault(recording_of(task.trial), []).append(task)
+    sizes = [_file_size(together[0].trial.path) for together in recordings.values()]
     shard: list[Task[Finished]] = []
-    size = 0
-    for together in recordings.values():
+    size, left = 0, sum(sizes)
+    for together, its_size in zip(recordings.values(), sizes, strict=True):
+        # Shards shrink towards the end, so that the workers finish together.
+        is_large = size >= min(_SHARD_BYTES, left / (2 * workers))
         for task in together:
-            if len(shard) == _SHARD_TRIALS or (task is together[0] and size >= _SHARD_BYTES):
+            if len(shard) == _SHARD_TRIALS or (shard and task is together[0] and is_large):
                 yield shard
                 shard, size = [], 0
             shard.append(task)
-        with suppress(OSError, ValueError):  # the scorer says what is wrong with the file
-            size += together[0].trial.path.stat().st_size
+        size, left = size + its_size, left - its_size
     if shard:
         yield shard
+
+
+def _file_size(path: Path) -> int:
+    with suppress(OSError, ValueError):  # The scorer says what is wrong with the file.
+        return path.stat().st_size
+    return 0
 
 
 @lru_cache(maxsize=1)
@@ -157,11 +165,7 @@ def _scorer(setup: _Setup) -> Scorer:
 
 def _score_shard(setup: _Setup, shard: list[Task[Finished]]) -> list[Finished]:
     scorer = _scorer(setup)
-    # One kind of work at a time is quicker, as each kind drives the other out of the cache.
-    scored = [
-        score_trial(scorer, task.trial, task.boundaries, with_clips=task.with_clips)
-        for task in shard
-    ]
+    scored = in_lockstep(_scored(scorer, t.trial, t.boundaries, t.with_clips) for t in shard)
     return [task.finish(its_result) for task, its_result in zip(shard, scored, strict=True)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from os import PathLike
 from pathlib import Path
 
@@ -14,15 +15,18 @@ from stress.errors import LexstressError
 from stress.lexicon.dictionary import Lexicon, Word
 from stress.lexicon.patterns import SCORED
 from stress.lexicon.targets import Target, read_targets, unread_targets
+from stress.lockstep import Steps, alone
 from stress.score import verdict
 from stress.score.crowded import crowded_reasons
 from stress.score.reasons import NO_SPEECH, NO_TEXT, NOT_FOUND, WHISPERED
-from stress.score.result import Result, WordResult
+from stress.score.result import Result
 from stress.score.trial_audio import TrialAudio, damage_reasons
 from stress.score.whisper import whispered_words
+from stress.sound.log_mel import log_mel
 from stress.sound.recording import Recording
 
 SHIPPED_MODEL = Path(__file__).parent.parent / "model"
+_LONGEST_TO_WAIT = 20.0  # seconds; a longer trial holds too much memory to wait for others
 
 FilePath = str | PathLike[str]
 Boundaries = Mapping[int, Sequence[Syllable]]
@@ -83,28 +87,48 @@ class Scorer:
         """
         if isinstance(audio, np.ndarray) and not sample_rate:
             raise TypeError("an array of samples needs its sample_rate")
+        return alone(self.steps(audio, text, pattern, phones, start, end, sample_rate, boundaries))
+
+    def steps(
+        self,
+        audio: FilePath | np.ndarray | Recording,
+        text: str | None,
+        pattern: str | None,
+        phones: str | None,
+        start: float | None,
+        end: float | None,
+        sample_rate: int | None = None,
+        boundaries: Boundaries | None = None,
+    ) -> Steps[Result]:
+        """Do the work of `score` in steps, so that a batch can take its trials in lockstep."""
         targets = unread_targets(text or "")
         recording = None
         try:
             if text and text.strip():
                 targets = self.targets(text, pattern, phones)
+            yield True
             recording = self._audio.recording(audio, sample_rate, start, end)
+            recording.shared(log_mel)
+            yield (may_wait := recording.duration < _LONGEST_TO_WAIT)
             wanted = [target.word for target in targets]
             scores = self.model.aligner.phone_log_likelihoods(recording, wanted)
             if not boundaries and not holds_speech(scores):
                 raise LexstressError(NO_SPEECH)
             if not targets[0].word.text:
                 return self._score_without_text(recording)
+            yield may_wait
             alignment = self._align(recording, wanted, boundaries or {})
         except LexstressError as error:
             return verdict.failed(targets, str(error), recording)
+        yield may_wait
+        stress = by_word(self.model.hear(recording, alignment), alignment)
+        yield may_wait
 
-        judged = {
-            word.index: verdict.judged(
-                result, word, probabilities, targets[word.index], self._criteria
-            )
-            for word, probabilities, result in self._hear(recording, alignment)
-        }
+        judged = {}
+        for word, probabilities in zip(alignment, stress, strict=True):
+            heard = verdict.described(word, probabilities, recording.offset)
+            target = targets[word.index]
+            judged[word.index] = verdict.judged(heard, word, probabilities, target, self._criteria)
         scored = [word for word in alignment if judged[word.index].verdict in SCORED]
         for word in whispered_words(recording, scored):
             judged[word.index] = verdict.withdrawn(judged[word.index], WHISPERED)
@@ -114,11 +138,12 @@ class Scorer:
             spoilt = crowded_reasons(recording, scores, alignment, least) | spoilt
         for index, reason in spoilt.items():
             judged[index] = verdict.withdrawn(judged[index], reason)
-        words = (
+        words = tuple(
             judged.get(index) or verdict.unscorable(index, target, target.problem or NOT_FOUND)
             for index, target in enumerate(targets)
         )
-        return Result(tuple(words), recording, alignment, targets)
+        yield may_wait
+        return Result(words, recording, alignment, targets)
 
     def _align(self, recording: Recording, words: list[Word], given: Boundaries) -> Alignment:
         """Align the words, and put the user's boundaries in place of the aligner's."""
@@ -130,25 +155,14 @@ class Scorer:
             found[index] = _placed_by_hand(recording, words, index, syllables)
         return [found[index] for index in sorted(found)]
 
-    def _hear(
-        self, recording: Recording, alignment: Alignment
-    ) -> list[tuple[AlignedWord, np.ndarray, WordResult]]:
-        """Return each word with its stress probabilities, [syllables, 3], and what was heard."""
-        heard = by_word(self.model.hear(recording, alignment), alignment)
-        return [
-            (word, probabilities, verdict.described(word, probabilities, recording.offset))
-            for word, probabilities in zip(alignment, heard, strict=True)
-        ]
-
     def _score_without_text(self, recording: Recording) -> Result:
         alignment = find_syllables(recording, self.model.aligner)
         if not alignment:
             raise LexstressError(NO_SPEECH)
         damage = damage_reasons(recording, alignment)
-        words = (
-            replace(result, reason=damage.get(result.index, NO_TEXT))
-            for _, _, result in self._hear(recording, alignment)
-        )
+        stress = by_word(self.model.hear(recording, alignment), alignment)
+        heard = map(verdict.described, alignment, stress, repeat(recording.offset))
+        words = (replace(word, reason=damage.get(word.index, NO_TEXT)) for word in heard)
         return Result(tuple(words), recording, alignment)
 
 

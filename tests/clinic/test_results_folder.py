@@ -117,14 +117,14 @@ def test_a_killed_run_leaves_no_results_and_no_process(score, start, sheet, shee
 
 @pytest.mark.parametrize("rows", [3, 40])
 def test_a_trial_that_kills_its_worker_costs_only_itself(score, sheet, sheet_of, monkeypatch, rows):
-    usual = Scorer.score
+    usual = Scorer.steps
 
-    def crashing(scorer, audio, text, **options):
+    def crashing(scorer, audio, text, *others, **options):
         if text == "tiger":
             signal.raise_signal(signal.SIGKILL)
-        return usual(scorer, audio, text, **options)
+        return usual(scorer, audio, text, *others, **options)
 
-    monkeypatch.setattr(Scorer, "score", crashing)  # Forked workers inherit it.
+    monkeypatch.setattr(Scorer, "steps", crashing)  # Forked workers inherit it.
     texts = ["banana", "tiger", *["banana"] * (rows - 2)]
     words = score(sheet_of("audio,text", *(("a.wav", text) for text in texts)), nj=2).words
     culprit = words.pop(1)

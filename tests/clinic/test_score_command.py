@@ -194,7 +194,7 @@ def test_the_example_sheet(score, record, say, root, tmp_path):
     assert [(row["n"], row["percent"], row["kappa"]) for row in raters] == [("8", "100.0", "1.0")]
 
 
-@pytest.mark.parametrize("step", [(Scorer, "score"), (batch, "measure"), (batch, "make_clips")])
+@pytest.mark.parametrize("step", [(Scorer, "steps"), (batch, "measure"), (batch, "make_clips")])
 def test_an_unforeseen_fault_costs_only_its_own_trial(score, record, sheet_of, monkeypatch, step):
     original, calls = getattr(*step), []
 

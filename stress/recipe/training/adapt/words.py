@@ -19,6 +19,7 @@ from stress.errors import LexstressError
 from stress.jobs import Jobs
 from stress.lexicon.patterns import SCORED, STRESS_VERDICTS
 from stress.lexicon.targets import Target
+from stress.lockstep import alone
 from stress.recipe.training.adapt import truth
 from stress.recipe.training.adapt.inputs import RatedTrial
 from stress.recipe.training.augment import alter
@@ -109,7 +110,7 @@ class Gatherer:
         if not trial.text.strip():
             yield NO_TEXT
             return
-        result = result_of(scorer, trial)
+        result = alone(result_of(scorer, trial))
         words = (
             MeasuredWord(word, target=target, reviewed=rated.ears.get(word.index, Ear()))
             for word, target in zip(result.words, result.targets, strict=True)
