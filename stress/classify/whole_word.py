@@ -21,7 +21,7 @@ from stress.sound.recording import Recording
 QUICK_CLASSIFIER = "quick_classifier.onnx"
 _WORDS_AT_A_TIME = 500
 # The quick answer stands only if it is this sure of every syllable. No target is known here.
-_SURE = 0.96
+_SURE = 0.93
 
 
 class WholeWordClassifier:
