@@ -76,7 +76,7 @@ def test_it_learns_from_ratings_and_writes_a_model_that_scores(
     assert "Result: improved." in output
     assert "Left out 1, such as lost.wav" in output
 
-    (*folds, everyone), (_, *held_out) = trained_on, tested_on
+    (everyone, *folds), (_, *held_out) = trained_on, tested_on
     assert [everyone - fold for fold in folds] == held_out
     out = tmp_path / "out"
     rated = json.loads((out / "results.json").read_text())["comparison"]["rated"]

@@ -40,7 +40,7 @@ enabled = true
 altered_copies = 1
 width = 64
 coarse_width = 64
-epochs = 6
+epochs = 25
 bfloat16 = false
 [classifiers.encoder.synthetic_words]
 en_US-ljspeech-medium = 10
