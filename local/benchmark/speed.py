@@ -3,9 +3,10 @@
 import argparse
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from stress.corpus.utterances import Utterance
 from stress.errors import LexstressError
 
 PARTS = ("sheet", "align", "flac", "m4a", "words", "cold", "warm", "training", "features", "nj")
-_COLD_RUNS, _NJ_RUNS = 5, 3  # Noise would swamp a single run of these.
+_COLD_RUNS = 5
 _WARM_WORDS = 100
 _TRAIN_ON_ALL = ("split.proportions.dev=0", "split.proportions.test=0")
 
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_mfa_argument(parser)
     add = parser.add_argument
     add("--minutes", type=float, default=160, help="of speech (%(default)s)")
+    add("--runs", type=int, default=3, help="of each sheet and corpus (%(default)s)")
     add("--own-schedule", action="store_true", help="also time the peer's default-trained model")
     add("--earlier", type=Path, metavar="DIR", help="a release's checkout, for cold and warm")
 
@@ -45,12 +47,14 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
     )
     if args.earlier and not (args.earlier / "stress/cli.py").is_file():
         raise LexstressError(f"{args.earlier}: not a checkout of lexstress")
+    if args.runs < 1:
+        raise LexstressError("--runs must be 1 or more")
     peers = {"mfa align": Mfa(bench, args.mfa)} if args.mfa else {}
     if args.mfa and args.own_schedule:
         peers["mfa align, its own schedule"] = Mfa(bench, args.mfa, own_schedule=True)
     bench.work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".speed.", dir=bench.work) as scratch:
-        race = _Race(bench, peers, args.earlier, args.minutes, Path(scratch))
+        race = _Race(bench, peers, args.earlier, args.minutes, args.runs, Path(scratch))
         parts: dict[str, Callable[[], Iterator[_Row]]] = {
             "sheet": race.sheet,
             "align": race.alignment,
@@ -68,6 +72,11 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
             yield table
         if "warm" in args.only:
             yield race.warm()
+
+
+class _Run(NamedTuple):
+    cost: Cost
+    aligned: int  # recordings
 
 
 @dataclass(frozen=True)
@@ -120,8 +129,8 @@ class _Race:
     peers: dict[str, Mfa]
     earlier: Path | None
     minutes: float
+    runs: int
     scratch: Path
-    _peer_runs: dict[tuple[str, Path], tuple[Cost, int]] = field(default_factory=dict)
 
     @property
     def mfa(self) -> Mfa | None:
@@ -136,15 +145,11 @@ class _Race:
 
     def sheet(self) -> Iterator[_Row]:
         job = f"Score a sheet of sentences, {self._sentences}"
-        return self._beside_mfa(job, self._sentences, self._scored_sentences, 2)
+        return self._beside_mfa(job, self._sentences, self._score, 2)
 
     def alignment(self) -> Iterator[_Row]:
-        speech, out = self._sentences, self.scratch / "aligned"
-        cost = commands.align(self.bench, speech.corpus, out)
-        lines = (out / "words.ctm").read_text("utf-8").splitlines()
-        ours = cost, len({line.split()[0] for line in lines})
-        target = 2 if self.minutes >= 600 else 2.5
-        return self._beside_mfa(f"lexstress align, {speech}", speech, ours, target)
+        job, target = f"lexstress align, {self._sentences}", 2 if self.minutes >= 600 else 2.5
+        return self._beside_mfa(job, self._sentences, self._align, target)
 
     def sheet_in_format(self, suffix: str) -> Iterator[_Row]:
         """Time the sheet of sentences in another format, against the same sheet in WAV."""
@@ -155,13 +160,13 @@ class _Race:
             for number, row in enumerate(rows)
         ]
         copy = replace(speech, sheet=write_sheet(folder / "sheet.csv", trials))
-        (wav, in_wav), (ours, aligned) = self._scored_sentences, self._score(copy, 1)
-        job = f"The sheet of sentences as {suffix[1:]}"
-        yield _Row(job, ours, "the same as WAV", wav, round(1 / 1.3, 2), (aligned, in_wav))
+        ours, wav = self._in_turns(partial(self._score, copy), partial(self._score, speech))
+        job, counts = f"The sheet of sentences as {suffix[1:]}", (ours.aligned, wav.aligned)
+        yield _Row(job, ours.cost, "the same as WAV", wav.cost, round(1 / 1.3, 2), counts)
 
     def sheet_of_words(self) -> Iterator[_Row]:
         job = f"Score a sheet of {len(self.words)} lone words"
-        return self._beside_mfa(job, self._lone_words, self._score(self._lone_words, 1), 2)
+        return self._beside_mfa(job, self._lone_words, self._score, 2)
 
     def cold_start(self) -> Iterator[_Row]:
         job, out = "One word from a cold start", self.scratch / "one.TextGrid"
@@ -214,9 +219,8 @@ class _Race:
         yield _Row(job, ours, "Kaldi and Praat", theirs, 2, tuple(aligned))
 
     def two_jobs(self) -> Iterator[_Row]:
-        runs = [[self._score(self._sentences, nj)[0] for nj in (2, 1)] for _ in range(_NJ_RUNS)]
-        two, one = map(_median, zip(*runs, strict=True))
-        yield _Row("The sheet of sentences with --nj 2", two, "--nj 1", one, 1.85)
+        two, one = self._in_turns(*(partial(self._score, self._sentences, nj) for nj in (2, 1)))
+        yield _Row("The sheet of sentences with --nj 2", two.cost, "--nj 1", one.cost, 1.85)
 
     @cached_property
     def _sentences(self) -> _Speech:
@@ -237,38 +241,42 @@ class _Race:
         """Stages 0 to 4: `mfa train` too starts from the audio and ends by aligning it."""
         return self._recipe.run(0, 4, self.bench.jobs.nj)
 
-    @cached_property
-    def _scored_sentences(self) -> tuple[Cost, int]:
-        return self._score(self._sentences, 1)
-
     def _beside_mfa(
-        self, job: str, speech: _Speech, ours: tuple[Cost, int], target: float
+        self, job: str, speech: _Speech, our_command: Callable[[_Speech], _Run], target: float
     ) -> Iterator[_Row]:
-        """Yield a row for each peer. The fastest comes first, and the target is against it.
-
-        `ours` is our cost and the number of recordings that we aligned.
-        """
-        cost, aligned = ours
+        """Yield a row for each peer. The fastest comes first, and the target is against it."""
+        by_peers = (partial(self._align_by, peer, speech) for peer in self.peers.values())
+        ours, *theirs = self._in_turns(partial(our_command, speech), *by_peers)
         if not self.peers:
-            yield _Row(job, cost, "mfa align", None, target, (aligned,))
-        runs = {name: self._aligned_by(name, speech) for name in self.peers}
-        for place, name in enumerate(sorted(runs, key=lambda name: runs[name][0].seconds)):
-            theirs, by_peer = runs[name]
-            yield _Row(job, cost, name, theirs, None if place else target, (aligned, by_peer))
+            yield _Row(job, ours.cost, "mfa align", None, target, (ours.aligned,))
+        ranked = sorted(zip(self.peers, theirs, strict=True), key=lambda own: own[1].cost.seconds)
+        for place, (name, peer) in enumerate(ranked):
+            counts = ours.aligned, peer.aligned
+            yield _Row(job, ours.cost, name, peer.cost, None if place else target, counts)
 
-    def _aligned_by(self, peer: str, speech: _Speech) -> tuple[Cost, int]:
-        """Return the peer's cost, and the number of recordings aligned. It runs only once."""
-        if (key := (peer, speech.corpus)) not in self._peer_runs:
-            out = Path(tempfile.mkdtemp(dir=self.scratch))
-            cost = self.peers[peer].align(speech.corpus, out)
-            self._peer_runs[key] = cost, len(list(out.rglob("*.TextGrid")))
-        return self._peer_runs[key]
+    def _in_turns(self, *jobs: Callable[[], _Run]) -> list[_Run]:
+        """Return each job's median run. They take turns, as a shared machine's speed drifts."""
+        rounds = [[job() for job in jobs] for _ in range(self.runs)]
+        return [
+            _Run(_median([run.cost for run in own]), min(run.aligned for run in own))
+            for own in zip(*rounds, strict=True)
+        ]
 
-    def _score(self, speech: _Speech, nj: int) -> tuple[Cost, int]:
-        """Return the cost, and the number of trials aligned."""
+    def _align_by(self, peer: Mfa, speech: _Speech) -> _Run:
+        out = Path(tempfile.mkdtemp(dir=self.scratch))
+        cost = peer.align(speech.corpus, out)
+        return _Run(cost, len(list(out.rglob("*.TextGrid"))))
+
+    def _align(self, speech: _Speech) -> _Run:
+        out = Path(tempfile.mkdtemp(dir=self.scratch))
+        cost = commands.align(self.bench, speech.corpus, out)
+        lines = (out / "words.ctm").read_text("utf-8").splitlines()
+        return _Run(cost, len({line.split()[0] for line in lines}))
+
+    def _score(self, speech: _Speech, nj: int = 1) -> _Run:
         out = Path(tempfile.mkdtemp(dir=self.scratch))
         cost = commands.score(self.bench, speech.sheet, "--out", out, "--nj", nj, nj=nj)
-        return cost, len({row["row"] for row in commands.read_rows(out / "syllables.csv")})
+        return _Run(cost, len({row["row"] for row in commands.read_rows(out / "syllables.csv")}))
 
 
 def _median(costs: Sequence[Cost]) -> Cost:
