@@ -1,5 +1,6 @@
 """Many trials through the scorer, over several processes."""
 
+import gc
 import os
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -166,6 +167,7 @@ def _scorer(setup: _Setup) -> Scorer:
 def _score_shard(setup: _Setup, shard: list[Task[Finished]]) -> list[Finished]:
     scorer = _scorer(setup)
     scored = in_lockstep(_scored(scorer, t.trial, t.boundaries, t.with_clips) for t in shard)
+    gc.collect(1)  # PyAV leaves each decoded file's buffers in cycles, which would pile up.
     return [task.finish(its_result) for task, its_result in zip(shard, scored, strict=True)]
 
 
