@@ -17,6 +17,8 @@ from tests.waiting import PATIENCE_SECONDS, wait_until
 
 __all__ = ["open_page", "sound_card", "webdriver_page"]
 
+# Tests kill their servers on purpose: before a request, after it, or in the middle of the answer.
+_SERVER_STOPPED = ("ERR_CONNECTION_", "ERR_EMPTY_RESPONSE", "ERR_CONTENT_LENGTH_MISMATCH")
 _CHROMIUM_OFFLINE = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
@@ -46,8 +48,7 @@ def open_page():
             problems.append(request.url)
 
     def check_message(message):
-        # Tests stop their servers on purpose.
-        if message.type == "error" and "net::ERR_CONNECTION_" not in message.text:
+        if message.type == "error" and not any(code in message.text for code in _SERVER_STOPPED):
             problems.append(message.text)
 
     with sync_playwright() as playwright:
@@ -68,7 +69,7 @@ def open_page():
             return page
 
         yield open_page
-    assert not problems
+    assert not problems, problems
 
 
 class SoundCard:
