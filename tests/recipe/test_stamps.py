@@ -62,7 +62,7 @@ def test_a_stale_input_is_used_with_a_warning_that_names_the_first_stale_stage(c
     def warning():
         caplog.clear()
         chain.run("c")
-        (message,) = (r.message for r in caplog.records if r.levelname == "WARNING")
+        (message,) = caplog.messages
         return message
 
     chain.settings["b"]["times"] = 3

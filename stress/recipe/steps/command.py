@@ -122,3 +122,4 @@ def _logging_to(path: Path) -> Iterator[None]:
         raise
     finally:
         logger.handlers, logger.propagate = [], True
+        logger.setLevel(logging.NOTSET)
