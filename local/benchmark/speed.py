@@ -12,6 +12,7 @@ import numpy as np
 
 from local.benchmark import commands, latency
 from local.benchmark.bench import Bench
+from local.benchmark.command import positive
 from local.benchmark.inputs import encode, sentences, write_corpus, write_sheet
 from local.benchmark.peers import kaldi
 from local.benchmark.peers.mfa import Mfa, add_mfa_argument
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_mfa_argument(parser)
     add = parser.add_argument
     add("--minutes", type=float, default=160, help="of speech (%(default)s)")
-    add("--runs", type=int, default=3, help="of each sheet and corpus (%(default)s)")
+    add("--runs", type=positive, default=3, help="of each sheet and corpus (%(default)s)")
     add("--own-schedule", action="store_true", help="also time the peer's default-trained model")
     add("--earlier", type=Path, metavar="DIR", help="a release's checkout, for cold and warm")
 
@@ -47,8 +48,6 @@ def measure(bench: Bench, args: argparse.Namespace) -> Iterator[Table]:
     )
     if args.earlier and not (args.earlier / "stress/cli.py").is_file():
         raise LexstressError(f"{args.earlier}: not a checkout of lexstress")
-    if args.runs < 1:
-        raise LexstressError("--runs must be 1 or more")
     peers = {"mfa align": Mfa(bench, args.mfa)} if args.mfa else {}
     if args.mfa and args.own_schedule:
         peers["mfa align, its own schedule"] = Mfa(bench, args.mfa, own_schedule=True)
